@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+# PyPI's ansible package holds kubernetes.core, so a checkout needs no access to Galaxy.
+ANSIBLE_PACKAGE := ansible==12.3.0
+SITE = $(shell $(BIN)/python -c 'import site; print(site.getsitepackages()[0])')
+
+.PHONY: setup lint
+
+setup: .venv/ready
+
+.venv/ready: requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv==0.14.0
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements-dev.txt
+	$(BIN)/pip download --quiet --no-deps --dest .venv $(ANSIBLE_PACKAGE)
+	$(MAKE) --no-print-directory .venv/collections
+	touch $@
+
+# Linking the parts, not the checkout, keeps .venv from containing itself.
+.venv/collections:
+	$(BIN)/python -c 'import glob, zipfile; wheel = zipfile.ZipFile(*glob.glob(".venv/ansible-*.whl")); \
+		wheel.extractall("$(SITE)", [n for n in wheel.namelist() if n.startswith("ansible_collections/kubernetes/core/")])'
+	mkdir -p $(SITE)/ansible_collections/pxc/k8s
+	ln -sf $(addprefix $(CURDIR)/,galaxy.yml meta playbooks plugins roles) $(SITE)/ansible_collections/pxc/k8s/
+
+lint: setup
+	ruff check .
+	ruff format --check .
+	mypy
+	ansible-lint

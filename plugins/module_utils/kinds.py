@@ -1,0 +1,70 @@
+"""The kinds that the collection works with, known ahead so that no pass pays for discovery."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .objects import Object
+
+
+class Kind(NamedTuple):
+    api_version: str
+    kind: str
+    plural: str
+    namespaced: bool = True
+
+
+# Finds an object in the cluster's namespace: live in a pass, among the given files in `render`.
+Lookup = Callable[[Kind, str], Object | None]
+
+CLUSTER = Kind("pxc.percona.com/v1", "PerconaXtraDBCluster", "perconaxtradbclusters")
+BACKUP = Kind("pxc.percona.com/v1", "PerconaXtraDBClusterBackup", "perconaxtradbclusterbackups")
+RESTORE = Kind("pxc.percona.com/v1", "PerconaXtraDBClusterRestore", "perconaxtradbclusterrestores")
+
+CLAIM = Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims")
+CONFIG_MAP = Kind("v1", "ConfigMap", "configmaps")
+EVENT = Kind("v1", "Event", "events")
+NAMESPACE = Kind("v1", "Namespace", "namespaces", namespaced=False)
+POD = Kind("v1", "Pod", "pods")
+SECRET = Kind("v1", "Secret", "secrets")
+SERVICE = Kind("v1", "Service", "services")
+SERVICE_ACCOUNT = Kind("v1", "ServiceAccount", "serviceaccounts")
+
+DEPLOYMENT = Kind("apps/v1", "Deployment", "deployments")
+STATEFUL_SET = Kind("apps/v1", "StatefulSet", "statefulsets")
+CONTROLLER_REVISION = Kind("apps/v1", "ControllerRevision", "controllerrevisions")
+CRON_JOB = Kind("batch/v1", "CronJob", "cronjobs")
+JOB = Kind("batch/v1", "Job", "jobs")
+DISRUPTION_BUDGET = Kind("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets")
+LEASE = Kind("coordination.k8s.io/v1", "Lease", "leases")
+ENDPOINT_SLICE = Kind("discovery.k8s.io/v1", "EndpointSlice", "endpointslices")
+STORAGE_CLASS = Kind("storage.k8s.io/v1", "StorageClass", "storageclasses", namespaced=False)
+CRD = Kind(
+    "apiextensions.k8s.io/v1",
+    "CustomResourceDefinition",
+    "customresourcedefinitions",
+    namespaced=False,
+)
+
+_RBAC = "rbac.authorization.k8s.io/v1"
+ROLE = Kind(_RBAC, "Role", "roles")
+ROLE_BINDING = Kind(_RBAC, "RoleBinding", "rolebindings")
+CLUSTER_ROLE = Kind(_RBAC, "ClusterRole", "clusterroles", namespaced=False)
+CLUSTER_ROLE_BINDING = Kind(_RBAC, "ClusterRoleBinding", "clusterrolebindings", namespaced=False)
+
+CERTIFICATE = Kind("cert-manager.io/v1", "Certificate", "certificates")
+ISSUER = Kind("cert-manager.io/v1", "Issuer", "issuers")
+POD_MONITOR = Kind("monitoring.coreos.com/v1", "PodMonitor", "podmonitors")
+SERVICE_MONITOR = Kind("monitoring.coreos.com/v1", "ServiceMonitor", "servicemonitors")
+PROMETHEUS_RULE = Kind("monitoring.coreos.com/v1", "PrometheusRule", "prometheusrules")
+
+KNOWN_KINDS = {
+    (kind.api_version, kind.kind): kind
+    for kind in list(globals().values())
+    if isinstance(kind, Kind)
+}
+
+
+def kind_of(obj: Object) -> Kind:
+    return KNOWN_KINDS[obj["apiVersion"], obj["kind"]]

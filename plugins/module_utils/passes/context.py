@@ -1,0 +1,202 @@
+"""One pass over one cluster: what a component may read, change and report.
+
+A pass runs dry first. Every change goes through `apply`, `delete`, `act` or `remember`, which then
+only record it; that record is the plan, and tells whether a real pass and its Lease are needed.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from .. import kinds
+from ..kinds import Kind, kind_of
+from ..kube.client import Client
+from ..kube.reconciler import Policy, reconcile_object
+from ..objects import (
+    Object,
+    describe,
+    dig,
+    is_terminating,
+    labels_of,
+    name_of,
+    ordinal_of,
+    owner_reference,
+    secret_data,
+)
+from ..procedures.effective_spec import effective_cluster
+from ..procedures.ownership import check_ownership
+from ..spec.cluster import Cluster
+from .report import Change, Finding, Report
+from .snapshot import Snapshot
+
+COMPONENT_LABEL = "app.kubernetes.io/component"
+
+
+class Pass:
+    def __init__(self, client: Client, resource: Object, declared: Cluster, *, dry: bool) -> None:
+        self.client = client
+        self.resource = resource
+        self.declared = declared
+        self.dry = dry
+        self.name = name_of(resource)
+        self.namespace: str = resource["metadata"]["namespace"]
+        self.now = datetime.now(UTC)
+        self.snapshot = Snapshot(client, self.name, self.namespace)
+        self.report = Report()
+        # Components edit this; it is written once, when the pass ends, and only if it differs.
+        self.status: Object = copy.deepcopy(dig(resource, "status", default={}))
+        # The spec to build from: the declared one with pause, holds and chosen images worked in.
+        self.cluster = effective_cluster(declared, self.status)
+        self.component = ""
+        self.create_only = False
+        # What a component opened and others may share until the pass ends, such as SQL sessions.
+        self.shared: dict[Any, Any] = {}
+        self.cleanup = ExitStack()
+
+    # Reading
+
+    def get(self, kind: Kind, name: str) -> Object | None:
+        return self.snapshot.get(kind, name)
+
+    def find(self, kind: Kind, component: str | None = None) -> list[Object]:
+        """This cluster's objects of a kind, optionally of one component label."""
+        found = self.snapshot.find(kind)
+        return [obj for obj in found if component in (None, labels_of(obj).get(COMPONENT_LABEL))]
+
+    def secret(self, name: str) -> dict[str, bytes]:
+        return secret_data(self.get(kinds.SECRET, name))
+
+    def pods(self, component: str) -> list[Object]:
+        """The pods of the StatefulSet for pxc, haproxy or proxysql, by ordinal."""
+        prefix = f"{self.name}-{component}-"
+        found = self.find(kinds.POD, component)
+        return sorted(
+            (pod for pod in found if name_of(pod).removeprefix(prefix).isdigit()), key=ordinal_of
+        )
+
+    def recall(self, key: str, default: Any = None) -> Any:
+        return copy.deepcopy(dig(self.status, "extensions", key, default=default))
+
+    # Changing
+
+    def apply(
+        self,
+        desired: Object,
+        policy: Policy | None = None,
+        *,
+        owner: Object | None = None,
+        outlives_cluster: bool = False,
+    ) -> Object:
+        """Create or update an object, owned by the cluster unless told otherwise."""
+        metadata = desired["metadata"] | {"namespace": self.namespace}
+        owner = owner or self.resource
+        if not outlives_cluster and dig(owner, "metadata", "uid"):
+            metadata["ownerReferences"] = [owner_reference(owner)]
+        desired = desired | {"metadata": metadata}
+        live = self.get(kind_of(desired), name_of(desired))
+        if live is not None:
+            check_ownership(live, self.resource, owner)
+            if self.create_only:
+                return live
+        outcome = reconcile_object(self.client, desired, live, policy or Policy(), dry=self.dry)
+        if outcome.action == "deferred":
+            self.waiting("Deleting", f"{describe(desired)} is still being deleted")
+        elif outcome.action != "unchanged":
+            self._record(f"{outcome.action} {describe(desired)}", outcome.diff, outcome.paths)
+        result = outcome.object or live or desired
+        self.snapshot.put(result)
+        return result
+
+    def delete(self, live: Object, *, why: str = "", propagation: str = "Background") -> None:
+        """Delete exactly this object, by its UID. The caller knows that it is the cluster's."""
+        if is_terminating(live):
+            return
+        self.act(
+            f"deleted {describe(live)}" + (f": {why}" if why else ""),
+            lambda: self.client.delete(live, propagation=propagation),
+        )
+        self.snapshot.drop(live)
+
+    def prune(self, candidates: Collection[Object | None], keep: Collection[Object] = ()) -> None:
+        """Delete the candidates that the cluster owns and no longer wants."""
+        wanted = {describe(obj) for obj in keep}
+        for live in candidates:
+            if live and describe(live) not in wanted and self.owns(live) and not self.create_only:
+                self.delete(live, why="no longer in the spec")
+
+    def owns(self, live: Object) -> bool:
+        uid = dig(self.resource, "metadata", "uid")
+        owners = dig(live, "metadata", "ownerReferences", default=[])
+        return any(reference["uid"] == uid for reference in owners)
+
+    def act(self, done: str, action: Callable[[], object]) -> None:
+        """Take any other step, such as SQL, an exec or a patch. `done` is in the past tense."""
+        if not self.dry:
+            action()
+        self._record(done)
+
+    def remember(self, key: str, value: Any) -> None:
+        """Store a value under status.extensions now, before the step that depends on it."""
+        if self.recall(key) == value:
+            return
+        memory = self.status.setdefault("extensions", {})
+        if value is None:
+            del memory[key]
+        else:
+            memory[key] = copy.deepcopy(value)
+        self.cluster = effective_cluster(self.declared, self.status)
+        self.report.remembered.append(self.component)
+        if not self.dry:
+            # A merge patch would keep keys that the new value dropped, so the steps are explicit.
+            step = {"op": "add", "path": "/status/extensions", "value": memory}
+            if not self.resource.get("status"):
+                step = {"op": "add", "path": "/status", "value": {"extensions": memory}}
+            same_cluster = {
+                "op": "test",
+                "path": "/metadata/uid",
+                "value": self.resource["metadata"]["uid"],
+            }
+            written = self.client.patch(
+                self.resource, [same_cluster, step], patch_type="json", subresource="status"
+            )
+            self.resource = self.resource | {"status": written["status"]}
+
+    def hold(self, holder: str, *, members: int = 0) -> None:
+        """Run at most this many members, and no proxy, until `release`. The spec is not touched."""
+        self.remember("holds", self.recall("holds", {}) | {holder: {"members": members}})
+
+    def release(self, holder: str) -> None:
+        others = {name: hold for name, hold in self.recall("holds", {}).items() if name != holder}
+        self.remember("holds", others or None)
+
+    # Reporting
+
+    def waiting(self, reason: str, message: str) -> None:
+        """The cluster is not settled, and a later pass will get further."""
+        self.report.waiting.append(Finding(reason, message))
+
+    def blocked(self, reason: str, message: str) -> None:
+        """Only the user can get this further: `deploy` fails with the message."""
+        self.report.blocked.append(Finding(reason, message))
+
+    def warning(self, reason: str, message: str) -> None:
+        """The user should know, but the cluster counts as settled."""
+        self.report.warnings.append(Finding(reason, message))
+
+    def event(self, reason: str, message: str) -> None:
+        """Note a milestone as a Kubernetes event; the same text is never posted twice."""
+        self.report.events.append(Finding(reason, message))
+
+    def wake_at(self, moment: datetime) -> None:
+        """Ask the operator for a pass at a time when nothing else would wake it."""
+        self.report.wake_at = min(moment, self.report.wake_at or moment)
+
+    def wake_in(self, seconds: float) -> None:
+        self.wake_at(self.now + timedelta(seconds=seconds))
+
+    def _record(self, text: str, diff: Object | None = None, paths: Collection[str] = ()) -> None:
+        self.report.changes.append(Change(self.component, text, diff, tuple(paths)))

@@ -1,0 +1,77 @@
+"""What one pass knows of a cluster's namespace, read once and in as few requests as will do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from .. import kinds
+from ..kinds import Kind, kind_of
+from ..kube.client import Client
+from ..objects import Object, labels_of, name_of
+
+INSTANCE_LABEL = "app.kubernetes.io/instance"
+
+# Users name these themselves, so no label finds them, and most of the names that a pass asks for
+# do not exist. One page of the namespace answers them all, unless the namespace is crowded.
+_UNLABELLED = (kinds.SECRET, kinds.CONFIG_MAP)
+_PAGE = 200
+_NO_HELM_HISTORY = "type!=helm.sh/release.v1"
+
+
+@dataclass
+class _Listing:
+    objects: dict[str, Object]
+    complete: bool
+    missing: set[str] = field(default_factory=set)
+
+
+class Snapshot:
+    def __init__(self, client: Client, name: str, namespace: str) -> None:
+        self._client = client
+        self._name = name
+        self._namespace = namespace
+        self._listings: dict[Kind, _Listing] = {}
+
+    def prefetch(self, wanted: Iterable[Kind]) -> None:
+        """List several kinds side by side, so that a distant API server costs one round trip."""
+        with ThreadPoolExecutor(max_workers=8) as pool:
+            list(pool.map(self._listing, wanted))
+
+    def find(self, kind: Kind) -> list[Object]:
+        """The objects of a kind that carry this cluster's instance label, by name."""
+        listed = sorted(self._listing(kind).objects.values(), key=name_of)
+        return [obj for obj in listed if labels_of(obj).get(INSTANCE_LABEL) == self._name]
+
+    def get(self, kind: Kind, name: str) -> Object | None:
+        listing = self._listing(kind)
+        if name not in listing.objects and name not in listing.missing and not listing.complete:
+            found = self._client.get(kind, name, self._namespace)
+            if found is None:
+                listing.missing.add(name)
+            else:
+                listing.objects[name] = found
+        return listing.objects.get(name)
+
+    def put(self, obj: Object) -> None:
+        self._listing(kind_of(obj)).objects[name_of(obj)] = obj
+
+    def drop(self, obj: Object) -> None:
+        listing = self._listing(kind_of(obj))
+        listing.objects.pop(name_of(obj), None)
+        listing.missing.add(name_of(obj))
+
+    def _listing(self, kind: Kind) -> _Listing:
+        if kind not in self._listings:
+            self._listings[kind] = self._list(kind)
+        return self._listings[kind]
+
+    def _list(self, kind: Kind) -> _Listing:
+        if kind in _UNLABELLED:
+            fields = _NO_HELM_HISTORY if kind == kinds.SECRET else ""
+            page = self._client.list(kind, self._namespace, fields=fields, limit=_PAGE)
+            if len(page) < _PAGE:
+                return _Listing({name_of(obj): obj for obj in page}, complete=True)
+        ours = self._client.list(kind, self._namespace, labels=f"{INSTANCE_LABEL}={self._name}")
+        return _Listing({name_of(obj): obj for obj in ours}, complete=False)
