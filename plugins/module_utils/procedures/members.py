@@ -1,0 +1,61 @@
+"""A Galera member as the procedures see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+ZERO_UUID = "00000000-0000-0000-0000-000000000000"
+
+
+class Phase(Enum):
+    MISSING = "has no pod"
+    STARTING = "is starting"
+    STOPPING = "is stopping"
+    # Its container is not running, and will not before something is corrected or a back-off ends.
+    STUCK = "cannot start"
+    EMPTY = "holds no usable data"
+    CRASHED = "waits for crash recovery"
+    NON_PRIMARY = "is outside the primary component"
+    JOINING = "is catching up"
+    DONOR = "is giving a state transfer"
+    SYNCED = "is synced"
+
+
+IN_PRIMARY = (Phase.SYNCED, Phase.DONOR, Phase.JOINING)
+
+
+class Position(NamedTuple):
+    uuid: str
+    seqno: int
+
+    def __str__(self) -> str:
+        return f"{self.uuid}:{self.seqno}"
+
+    @property
+    def is_valid(self) -> bool:
+        return self.seqno >= 0 and self.uuid not in ("", ZERO_UUID)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Member:
+    name: str
+    phase: Phase
+    # Identifies one run of the container, so that a restart is told from a slow start.
+    container: str = ""
+    ready: bool = False
+    outdated: bool = False
+    drained: bool = False
+    position: Position | None = None
+    # Galera marked the state unsafe: the member died in a schema change or a transfer, or diverged.
+    suspect: bool = False
+    has_volume: bool = True
+    detail: str = ""
+
+    @property
+    def ordinal(self) -> int:
+        return int(self.name.rpartition("-")[2])
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.phase.value}" + (f" ({self.detail})" if self.detail else "")

@@ -1,0 +1,49 @@
+"""Whether an object that bears one of the cluster's names is the cluster's to change."""
+
+from __future__ import annotations
+
+from ..errors import PxcError
+from ..objects import Object, describe, dig, labels_of, name_of
+
+INSTANCE_LABEL = "app.kubernetes.io/instance"
+_APPLICATION_LABEL = "app.kubernetes.io/name"
+_APPLICATION = "percona-xtradb-cluster"
+
+
+class NameClashError(PxcError):
+    """An object that the cluster needs belongs to someone else."""
+
+
+def is_labelled_for(obj: Object, cluster_name: str) -> bool:
+    """A Helm release of the same name shares the instance label, but not the application's."""
+    labels = labels_of(obj)
+    return (
+        labels.get(INSTANCE_LABEL) == cluster_name
+        and labels.get(_APPLICATION_LABEL, _APPLICATION) == _APPLICATION
+    )
+
+
+def check_ownership(live: Object, cluster: Object, owner: Object) -> None:
+    name = name_of(cluster)
+    references = dig(live, "metadata", "ownerReferences", default=[])
+    controller = next((entry for entry in references if entry.get("controller")), None)
+    if controller:
+        # By name, not UID: a resource that was deleted and applied again takes its objects back.
+        ours = {(cluster["kind"], name), (owner["kind"], name_of(owner))}
+        ours |= {("StatefulSet", f"{name}-{part}") for part in ("pxc", "haproxy", "proxysql")}
+        if (controller["kind"], controller["name"]) in ours:
+            return
+        holder = f"{controller['kind']} {controller['name']}"
+    elif is_labelled_for(live, name):
+        return
+    elif INSTANCE_LABEL in labels_of(live):
+        holder = f"the application instance {labels_of(live)[INSTANCE_LABEL]}"
+    elif live["kind"] == "Secret":
+        # Before crVersion 1.16 Percona's operator left its Secrets with neither label nor owner.
+        return
+    else:
+        holder = "someone else"
+    raise NameClashError(
+        f"cluster {name} needs {describe(live)}, but an object of that name exists and belongs to "
+        f"{holder}. It was left alone: remove it, or give the cluster another name"
+    )

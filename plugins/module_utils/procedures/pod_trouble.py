@@ -1,0 +1,86 @@
+"""Why a pod does not run, and whether that has become plain or may still pass."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import NamedTuple
+
+from ..objects import Object, condition_of, dig
+
+# Long enough for a scheduler to see a freed node, and for a registry's hiccup to pass.
+_SCHEDULING_SECONDS = 20
+_CONFIGURATION_SECONDS = 15
+_PENDING_SECONDS = 10
+_CRASHES = 2
+_SIGKILL = 137
+_HOPELESS_PULLS = ("ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
+_BAD_CONFIGURATION = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
+
+
+class Trouble(NamedTuple):
+    reason: str
+    message: str
+    plain: bool
+    container: str = ""
+
+
+def container_statuses(pod: Object) -> list[Object]:
+    status = pod.get("status", {})
+    return [*status.get("initContainerStatuses", []), *status.get("containerStatuses", [])]
+
+
+def age_of(obj: Object, now: datetime) -> float:
+    created = datetime.fromisoformat(obj["metadata"]["creationTimestamp"])
+    return (now - created).total_seconds()
+
+
+def trouble_of(pod: Object, now: datetime) -> Trouble | None:
+    age = age_of(pod, now)
+    scheduled = condition_of(pod, "PodScheduled")
+    if scheduled.get("reason") == "Unschedulable":
+        message = scheduled.get("message", "").partition(" preemption:")[0]
+        return Trouble("Unschedulable", message, age >= _SCHEDULING_SECONDS)
+    if dig(pod, "status", "phase") == "Failed":
+        return Trouble("PodFailed", dig(pod, "status", "message", default="it has failed"), False)
+    if _lost_its_node(pod):
+        return Trouble("NodeUnreachable", f"node {pod['spec']['nodeName']} does not answer", True)
+    for status in container_statuses(pod):
+        if trouble := _container_trouble(status, age):
+            return trouble
+    if not scheduled and age >= _PENDING_SECONDS:
+        return Trouble("NotScheduled", "it has not been given a node", False)
+    return None
+
+
+def _lost_its_node(pod: Object) -> bool:
+    """The node controller withdraws Ready alone; a kubelet would withdraw both conditions."""
+    return (
+        condition_of(pod, "Ready").get("status") == "False"
+        and condition_of(pod, "ContainersReady").get("status") == "True"
+        and not dig(pod, "spec", "readinessGates")
+    )
+
+
+def _container_trouble(status: Object, age: float) -> Trouble | None:
+    name, waiting = status["name"], dig(status, "state", "waiting", default={})
+    reason, message = waiting.get("reason"), waiting.get("message", "")
+    if reason in (*_HOPELESS_PULLS, "ErrImagePull"):
+        text = f"image {status['image']} cannot be pulled: {message}"
+        return Trouble("ImagePull", text, reason in _HOPELESS_PULLS, name)
+    if reason in _BAD_CONFIGURATION:
+        text = f"container {name}: {message}"
+        return Trouble("ContainerConfiguration", text, age >= _CONFIGURATION_SECONDS, name)
+    # Newer kubelets leave a container terminated, not waiting, during its back-off.
+    ended = dig(status, "state", "terminated")
+    if reason == "CrashLoopBackOff":
+        ended = dig(status, "lastState", "terminated", default={})
+    elif not ended or not status.get("restartCount") or status.get("ready"):
+        return None
+    if ended.get("reason") == "OOMKilled":
+        text = f"container {name} ran out of memory"
+    elif ended.get("exitCode") in (0, _SIGKILL):
+        # Leaving the wait for a recovery, or being killed, says nothing against the next start.
+        return Trouble("BackOff", f"container {name} waits for its restart", False, name)
+    else:
+        text = f"container {name} keeps exiting with code {ended.get('exitCode')}"
+    return Trouble("CrashLoop", text, status.get("restartCount", 0) >= _CRASHES, name)

@@ -1,0 +1,82 @@
+"""The next step of a rolling update: readers first, the writer last and drained."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .members import Member, Phase
+
+# Percona's proxy checks need 20 s to notice a drained member. Sessions that bypass the proxy
+# never leave, so the wait has to end.
+DRAIN_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Restart:
+    member: Member
+    why: str
+
+
+@dataclass(frozen=True)
+class Drain:
+    member: Member
+
+
+@dataclass(frozen=True)
+class Undrain:
+    member: Member
+
+
+@dataclass(frozen=True)
+class Wait:
+    message: str
+
+
+Step = Restart | Drain | Undrain | Wait
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traffic:
+    """Where writes go, and how far the drain of a member has come."""
+
+    writer: str | None
+    draining: str = ""
+    drain_seconds: float = 0
+    sessions_left: int = 0
+
+
+def restart_order(names: Sequence[str], writer: str | None) -> list[str]:
+    return sorted(names, key=lambda name: (name == writer, -int(name.rpartition("-")[2])))
+
+
+def broken_members(members: Sequence[Member]) -> list[Member]:
+    """Those that cannot start on an old template. Replacing them costs no running member."""
+    return [member for member in members if member.outdated and member.phase == Phase.STUCK]
+
+
+def next_step(members: Sequence[Member], traffic: Traffic, *, held_by: str = "") -> Step | None:
+    """`held_by` says what forbids a restart just now, such as a backup."""
+    outdated = {member.name: member for member in members if member.outdated}
+    unwell = [member for member in members if member.phase != Phase.SYNCED or not member.ready]
+    drained = next((m for m in members if m.name == traffic.draining and m.drained), None)
+    if drained and (unwell or held_by or not drained.outdated):
+        return Undrain(drained)
+    if not outdated:
+        return None
+    if unwell:
+        first = unwell[0]
+        return Wait(f"{first.name} is not ready" if first.phase == Phase.SYNCED else str(first))
+    if held_by:
+        return Wait(held_by)
+    if drained:
+        moved = traffic.writer not in (None, drained.name) and not traffic.sessions_left
+        if moved or traffic.drain_seconds >= DRAIN_SECONDS:
+            return Restart(drained, "it has been drained")
+        return Wait(f"clients are leaving {drained.name}")
+    if len(members) == 1:
+        return Restart(members[0], "it is the only member")
+    if traffic.writer is None:
+        return Wait("the proxy does not name a writer yet")
+    member = outdated[restart_order(list(outdated), traffic.writer)[0]]
+    return Drain(member) if member.name == traffic.writer else Restart(member, "it is a reader")
