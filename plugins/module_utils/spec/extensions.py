@@ -1,0 +1,64 @@
+"""`spec.extensions`: everything that Percona's operator does not have."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from typing import Literal
+
+from .extensions_monitoring import Monitoring
+from .formats import Cron, Name, Size, TimeZone
+from .node import REQUIRED, Node, setting
+
+Timings = Literal["fast", "percona"]
+Strategy = Literal["manage", "init", "ignore"]
+
+
+class Strategies(Node):
+    config_maps: Strategy = setting("manage", "The ConfigMaps.")
+    users: Strategy = setting("manage", "Passwords and accounts.")
+    tls: Strategy = setting("manage", "Certificates and issuers.")
+    pxc: Strategy = setting("manage", "The members.")
+    haproxy: Strategy = setting("manage", "HAProxy.")
+    proxysql: Strategy = setting("manage", "ProxySQL.")
+    backups: Strategy = setting("manage", "Backups, schedules and the binlog collector.")
+    monitoring: Strategy = setting("manage", "Monitors, alert rules and the toolbox.")
+
+
+class MaintenanceWindow(Node):
+    schedule: Cron = setting(REQUIRED, "When the window opens.")
+    duration: timedelta = setting(REQUIRED, "How long it stays open.")
+    time_zone: TimeZone = setting("UTC", "Time zone of the schedule.")
+
+
+class Recovery(Node):
+    bootstrap_from: Name = setting("", "Pod to restart the cluster from after a full crash.")
+    accept_data_loss: bool = setting(False, "Do so even if another member may have newer data.")
+
+
+class VolumeGrowth(Node):
+    threshold_percent: int = setting(80, "Use at which the claims grow.", minimum=1, maximum=99)
+    step: Size = setting(REQUIRED, "How much they grow each time.")
+    max: Size = setting(REQUIRED, "Size that they never grow beyond.")
+
+
+class Extensions(Node):
+    timings: Timings = setting(
+        "fast",
+        "Defaults of probes and proxy checks. A cluster taken over from Percona's operator "
+        "defaults to `percona`, so that nothing restarts.",
+    )
+    suspend: bool = setting(False, "Change nothing, and leave the pods running.")
+    strategies: Strategies = setting(
+        Strategies, "For each part: keep it as specified, only create it, or leave it alone."
+    )
+    maintenance_windows: list[MaintenanceWindow] = setting(
+        list, "When members may be restarted for an update. None: at any time."
+    )
+    recovery: Recovery = setting(Recovery, "Your decision when crash recovery cannot make one.")
+    founding_guard: bool = setting(
+        True,
+        "Keep a member with an empty volume from founding a second cluster. "
+        "Defaults to false with `percona` timings.",
+    )
+    volume_growth: VolumeGrowth | None = setting(None, "Grow the members' claims as they fill.")
+    monitoring: Monitoring = setting(Monitoring, "Metrics and alerts for Prometheus.")

@@ -1,0 +1,7 @@
+"""Cron schedules."""
+
+from __future__ import annotations
+
+
+def parse_schedule(text: str) -> str:
+    return text

@@ -1,0 +1,63 @@
+"""The declared nodes and their type annotations as one tree, for whoever has to walk them."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+from .duration import parse_duration
+from .node import Embedded, Format, Node, Setting
+
+_SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", Any: "any"}
+
+
+class Shape(NamedTuple):
+    # One of _SCALARS' values, or: array, map, node, embedded.
+    kind: str
+    item: Shape | None = None
+    node: type[Node] | None = None
+    embedded: str = ""
+    choices: tuple[str, ...] = ()
+    format: Format | None = None
+
+
+class Field(NamedTuple):
+    attribute: str
+    setting: Setting
+    shape: Shape
+
+
+@cache
+def fields_of(node: type[Node]) -> dict[str, Field]:
+    """The fields that a resource may set, by their names in JSON."""
+    return {
+        setting.json: Field(attribute, setting, _shapes(node)[attribute])
+        for attribute, setting in node.settings.items()
+        if setting.json not in node.unsupported
+    }
+
+
+@cache
+def _shapes(node: type[Node]) -> dict[str, Shape]:
+    hints = get_type_hints(node, include_extras=True)
+    return {attribute: _shape(hints[attribute]) for attribute in node.settings}
+
+
+def _shape(hint: Any) -> Shape:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        if isinstance(arguments[1], Embedded):
+            return Shape("embedded", embedded=arguments[1].name)
+        return _shape(arguments[0])._replace(format=arguments[1])
+    if origin in (Union, UnionType):
+        (present,) = (argument for argument in arguments if argument is not NoneType)
+        return _shape(present)
+    if origin is Literal:
+        return Shape("string", choices=arguments)
+    if origin in (list, dict):
+        return Shape("array" if origin is list else "map", item=_shape(arguments[-1]))
+    if hint is timedelta:
+        return Shape("string", format=Format("duration", parse_duration))
+    return Shape(_SCALARS[hint]) if hint in _SCALARS else Shape("node", node=hint)

@@ -1,0 +1,132 @@
+"""Everything that depends on `spec.crVersion`: features by name, and default images."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum
+from typing import NamedTuple
+
+
+class Version(NamedTuple):
+    major: int
+    minor: int
+    patch: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.major}.{self.minor}.{self.patch}"
+
+    def has(self, feature: Feature) -> bool:
+        return self >= feature.since
+
+
+OLDEST = Version(1, 14)
+NEWEST = Version(1, 19)
+
+
+class Feature(Enum):
+    """A behaviour that Percona's operator gives only to resources from some crVersion on."""
+
+    since: Version
+    about: str
+
+    def __new__(cls, minor: int, about: str) -> Feature:
+        feature = object.__new__(cls)
+        feature._value_ = len(cls.__members__)
+        feature.since = Version(1, minor)
+        feature.about = about
+        return feature
+
+    UNSAFE_FLAGS = 15, "Unsafe sizes are errors, not corrected, and `tls.enabled` switches TLS"
+    INIT_SCRIPTS = 15, "Proxies, backups and the binlog collector get an init container"
+    ONLY_READERS = 15, "The replicas Service can leave out the writer"
+    XTRABACKUP_GRANT_OPTION = 15, "The xtrabackup account has GRANT OPTION"
+    PREFIXED_FINALIZERS = 15, "Finalizers start with `percona.com/`"
+
+    STANDARD_LABELS = 16, "All objects carry the `app.kubernetes.io` labels"
+    STATE_MONITOR = 16, "mysqld reports its start-up state to the liveness probe"
+    INIT_SECURITY_CONTEXT = 16, "Init containers have a security context of their own"
+    BACKUP_DEADLINE = 16, "Backup Jobs can have a deadline"
+    UNSAFE_DISABLES_TLS = 16, "`allowUnsafeConfigurations` turns TLS off unless it is asked for"
+
+    DEFAULT_CONTAINER = 17, "Pods name their default container for kubectl"
+    STATS_PORT = 17, "Proxies and their Services have a `stats` port"
+    PITR_METRICS = 17, "The binlog collector has a metrics port and a GTID cache"
+    PMM_PROBES = 17, "The PMM client's probes can be set"
+
+    PEER_LIST_PROTOCOL = 18, "The proxies' sidecars take the DNS protocol from the environment"
+    BACKUP_SCRIPTS = 18, "Backup and restore scripts come from the init image"
+    PREPARE_JOB = 18, "A restore resets the system passwords in a Job"
+    LOAD_BALANCER_CLASS = 18, "Services can name a load balancer class"
+    PMM_CLUSTER_NAME = 18, "The cluster's name in PMM can be set"
+    KEEP_IN_STORAGE = 18, "Retention can leave expired backups in their storage"
+    UNLABELLED_PITR = 18, "The binlog collector's Deployment has no labels of its own"
+
+    CACHING_SHA2_WITH_PROXYSQL = 19, "caching_sha2_password is the default with ProxySQL too"
+    EXTRA_PVCS = 19, "Existing claims can be mounted"
+    MYSQL_ALLOCATOR = 19, "mysqld can use another memory allocator"
+    HAPROXY_HEALTH_CHECK = 19, "HAProxy's checks of the members can be set"
+    PROXYSQL_SCHEDULER = 19, "ProxySQL has the external scheduler and a new configuration mount"
+    CERTIFICATE_DURATIONS = 19, "Certificates last 90 days, or as long as the spec says"
+
+
+class Images(NamedTuple):
+    init: str
+    pxc: str
+    haproxy: str
+    proxysql: str
+    backup: str
+    logcollector: str
+    pmm: str
+
+
+_OPERATOR = "percona-xtradb-cluster-operator"
+_OLD_BACKUP = "{operator}-pxc8.0-backup-pxb8.0.35"
+_OLD_LOGS = "{operator}-logcollector"
+
+# By minor version: the server's tag, the four images of varying names, and PMM's tag.
+_RELEASES = {
+    14: ("8.0.35-27.1", "{operator}-haproxy", "{operator}-proxysql",
+         _OLD_BACKUP, _OLD_LOGS, "2.41.1"),
+    15: ("8.0.36-28.1", "haproxy:2.8.5", "proxysql2:2.5.5",
+         _OLD_BACKUP, _OLD_LOGS + "-fluentbit3.1.4", "2.42.0"),
+    16: ("8.0.39-30.1", "haproxy:2.8.11", "proxysql2:2.7.1",
+         _OLD_BACKUP, _OLD_LOGS + "-fluentbit3.2.2", "2.44.0"),
+    17: ("8.0.41-32.1", "haproxy:2.8.14", "proxysql2:2.7.1",
+         _OLD_BACKUP, _OLD_LOGS + "-fluentbit4.0.0", "2.44.0"),
+    18: ("8.0.42-33.1", "haproxy:2.8.15", "proxysql2:2.7.3",
+         "percona-xtrabackup:8.0.35-34.1", "fluentbit:4.0.1", "3.3.1"),
+    19: ("8.4.7-7.1", "haproxy:2.8.17", "proxysql2:2.7.3-1.2",
+         "percona-xtrabackup:8.4.0-5.1", "fluentbit:4.0.1-1", "3.5.0"),
+}  # fmt: skip
+
+
+def default_images(version: Version) -> Images:
+    """The images that Percona released with that version."""
+    server, *others, pmm = _RELEASES[version.minor]
+    release = f"{_OPERATOR}:{Version(version.major, version.minor)}"
+    names = [
+        f"{_OPERATOR}:{version}",
+        f"percona-xtradb-cluster:{server}",
+        *(name.format(operator=release) for name in others),
+        f"pmm-client:{pmm}",
+    ]
+    return Images(*(f"percona/{name}" for name in names))
+
+
+def parse_version(text: str) -> Version:
+    """A supported crVersion, or ValueError with the reason."""
+    match = re.fullmatch(r"v?([0-9]{1,4})\.([0-9]{1,4})(?:\.([0-9]{1,4}))?", text)
+    if not match:
+        raise ValueError(f"must be a version such as {NEWEST}")
+    version = Version(*(int(part) for part in match.groups("0")))
+    if version[:2] > NEWEST[:2]:
+        raise ValueError(
+            f"{version} is newer than this release of the collection knows (up to {NEWEST}): "
+            "upgrade the collection"
+        )
+    if version < OLDEST:
+        raise ValueError(
+            f"{version} is older than {OLDEST}, the oldest that is supported: "
+            "upgrade the cluster with Percona's operator first"
+        )
+    return version
