@@ -1,0 +1,90 @@
+"""The users Secret, which says what the system passwords should be, and the internal one."""
+
+from __future__ import annotations
+
+from ..manifests import names
+from ..objects import name_of
+from ..passes import mounted_files
+from ..passes.context import Pass
+from ..passes.database import running_pods
+from ..passes.members import data_claims
+from ..passes.secrets import read_secret, write_secret
+from ..procedures.passwords import DATABASE_USERS, SYSTEM_USERS, generate_password, objection
+from ..procedures.rotation import NEXT, PREVIOUS, Ledger
+from ..spec.problems import Problem, SpecError
+from ..sql.accounts import init_file
+
+
+def reconcile(ctx: Pass) -> None:
+    users_name, internal_name = ctx.cluster.spec.secrets_name, names.internal_secret(ctx.cluster)
+    given = read_secret(ctx, users_name)
+    known = read_secret(ctx, internal_name) or _from_a_running_member(ctx)
+    if not known:
+        _check_first_passwords(ctx, given)
+    # A deleted Secret or key is no request for a new password, so the known one comes back.
+    restored = {key: value for key, value in known.items() if not _is_rotation_key(key)}
+    missing = {
+        user: restored.get(user) or new_password(ctx, user)
+        for user in SYSTEM_USERS
+        if user not in given
+    }
+    write_secret(ctx, users_name, missing if given else restored | missing)
+    applied = {user: (missing | given | known)[user] for user in SYSTEM_USERS}
+    if not known and data_claims(ctx):
+        # Nothing says that the data has these passwords, so the members set them as they start.
+        write_init_file(ctx, Ledger.read(applied))
+    others = {key: value for key, value in given.items() if not _is_rotation_key(key)}
+    write_secret(ctx, internal_name, others | known | applied, internal=True)
+
+
+def new_password(ctx: Pass, user: str) -> str:
+    options = ctx.cluster.spec.password_generation_options
+    return generate_password(user, options.symbols, options.min_length, options.max_length)
+
+
+def objections(ctx: Pass, passwords: dict[str, str]) -> dict[str, str]:
+    """By account, why its password in the users Secret cannot be used."""
+    spec = ctx.cluster.spec
+    return {
+        user: f"Secret {spec.secrets_name}: the password of {user} {reason}"
+        for user in SYSTEM_USERS
+        if (reason := objection(user, passwords.get(user, ""), proxysql=spec.proxysql.enabled))
+    }
+
+
+def write_init_file(ctx: Pass, ledger: Ledger) -> None:
+    name = names.mysql_init_secret(ctx.cluster)
+    write_secret(ctx, name, {"init.sql": init_file(ledger.at_rest)}, internal=True)
+
+
+def _is_rotation_key(key: str) -> bool:
+    return key.removesuffix(NEXT).removesuffix(PREVIOUS) in set(SYSTEM_USERS) - {key}
+
+
+def _from_a_running_member(ctx: Pass) -> dict[str, str]:
+    """The kubelet leaves the files of a deleted Secret in place."""
+    pods = running_pods(ctx, "pxc")
+    for pod in pods:
+        files = {
+            key: mounted_files.read_file(ctx, pod, f"{mounted_files.PASSWORDS}/{key}")
+            for user in SYSTEM_USERS
+            for key in (user, user + NEXT, user + PREVIOUS)
+        }
+        if None not in files.values() and all(files[user] for user in DATABASE_USERS):
+            ctx.event("PasswordsRecovered", f"Took the passwords in force from {name_of(pod)}")
+            return {key: value for key, value in files.items() if value}
+    return {}
+
+
+def _check_first_passwords(ctx: Pass, given: dict[str, str]) -> None:
+    problems = list(objections(ctx, given).values())
+    claims = ", ".join(map(name_of, data_claims(ctx)))
+    unknown = ", ".join(user for user in DATABASE_USERS if user not in given)
+    if claims and unknown:
+        problems.append(
+            f"the volumes {claims} hold data, but no Secret has the passwords of {unknown}. Put "
+            f"them in Secret {ctx.cluster.spec.secrets_name}, where new ones will replace those in "
+            "the data, or delete the claims to start empty"
+        )
+    if problems:
+        raise SpecError(f"cluster {ctx.name}", [Problem("spec.secretsName", p) for p in problems])

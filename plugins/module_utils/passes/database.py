@@ -1,0 +1,135 @@
+"""SQL sessions with a cluster's members and proxies."""
+
+from __future__ import annotations
+
+from contextlib import closing, suppress
+
+from ..errors import PxcError
+from ..kube.client import ApiError
+from ..kube.streams import open_socket
+from ..manifests import names
+from ..manifests.mysql_config import has_option
+from ..objects import Object, dig, is_ready, is_terminating, name_of
+from ..procedures.rotation import Ledger
+from ..sql import proxysql
+from ..sql.connection import connect
+from ..sql.errors import ACCESS_DENIED, SqlError
+from ..sql.session import Session
+from .context import Pass
+from .secrets import read_secret
+
+_PORT = 3306
+_ADMIN_PORT = 33062
+_FORBIDDEN = 403
+
+
+def session(ctx: Pass, pod: Object, user: str = "operator") -> Session:
+    """A session that lasts for the pass. So does a failure, so that a frozen pod is awaited once."""
+    key = ("sql", pod["metadata"]["uid"], user)
+    if key not in ctx.shared:
+        try:
+            ctx.shared[key] = ctx.cleanup.enter_context(closing(_log_in(ctx, pod, user)))
+        except SqlError as error:
+            ctx.shared[key] = error
+    found: Session | SqlError = ctx.shared[key]
+    if isinstance(found, SqlError):
+        raise found
+    return found
+
+
+def accepts(ctx: Pass, pod: Object, user: str, password: str) -> bool:
+    try:
+        _connect(ctx, pod, user, password).close()
+    except SqlError as error:
+        if error.code != ACCESS_DENIED:
+            raise
+        return False
+    return True
+
+
+def synced_member(ctx: Pass) -> Object:
+    """A member that can change accounts for the whole cluster."""
+    problem = "none is running"
+    for pod in sorted(running_pods(ctx, "pxc"), key=is_ready, reverse=True):
+        try:
+            galera = session(ctx, pod).galera_status()
+        except SqlError as error:
+            problem = str(error)
+            continue
+        if galera.primary and galera.state == "Synced":
+            return pod
+        problem = f"{name_of(pod)} is {galera.state if galera.primary else 'not primary'}"
+    raise SqlError(f"accounts can only be changed on a synced member, but {problem}")
+
+
+def running_pods(ctx: Pass, component: str) -> list[Object]:
+    """The pods whose main container runs, Ready or not."""
+    return [
+        pod
+        for pod in ctx.pods(component)
+        for container in dig(pod, "status", "containerStatuses", default=[])
+        if container["name"] == component
+        and "running" in container["state"]
+        and not is_terminating(pod)
+    ]
+
+
+def writer(ctx: Pass) -> str | None:
+    """The member that the proxies send writes to now; with no proxy, the first that is Ready."""
+    members = ctx.pods("pxc")
+    proxies = {
+        proxy: ask
+        for proxy, ask in (("haproxy", _ask_haproxy), ("proxysql", _ask_proxysql))
+        if ctx.pods(proxy)
+    }
+    if not proxies:
+        return next((name_of(pod) for pod in members if is_ready(pod)), None)
+    by_host = {dig(pod, "status", "podIP"): name_of(pod) for pod in members}
+    by_host |= {name_of(pod): name_of(pod) for pod in members}
+    for proxy, ask in proxies.items():
+        for pod in filter(is_ready, ctx.pods(proxy)):
+            with suppress(SqlError):
+                if host := ask(ctx, pod):
+                    return by_host.get(host) or by_host.get(host.partition(".")[0])
+    return None
+
+
+def _ask_haproxy(ctx: Pass, pod: Object) -> str | None:
+    # HAProxy picks a member when a connection opens, so a kept session would give an old answer.
+    with closing(_log_in(ctx, pod, "monitor")) as through:
+        return str(through.value("SELECT @@hostname"))
+
+
+def _ask_proxysql(ctx: Pass, pod: Object) -> str | None:
+    return proxysql.writer_host(session(ctx, pod, proxysql.ADMIN_USER))
+
+
+def _log_in(ctx: Pass, pod: Object, user: str) -> Session:
+    """Try each password that a rotation, or a change made by hand, may have left in force."""
+    known = Ledger.read(read_secret(ctx, names.internal_secret(ctx.cluster))).candidates(user)
+    wanted = read_secret(ctx, ctx.cluster.spec.secrets_name).get(user)
+    failure = SqlError(f"{name_of(pod)}: no Secret holds a password for {user}")
+    for password in dict.fromkeys(filter(None, [*known, wanted])):
+        try:
+            return _connect(ctx, pod, user, password)
+        except SqlError as error:
+            if error.code != ACCESS_DENIED:
+                raise
+            failure = error
+    raise failure
+
+
+def _connect(ctx: Pass, pod: Object, user: str, password: str) -> Session:
+    admin = user == proxysql.ADMIN_USER
+    proxied = pod in ctx.pods("pxc") and has_option(ctx.cluster, "proxy_protocol_networks")
+    # The admin port never wants a PROXY header, but a port-forward cannot reach it.
+    direct = proxied and ctx.client.in_cluster
+    port = proxysql.ADMIN_PORT if admin else _ADMIN_PORT if direct else _PORT
+    try:
+        sock = open_socket(ctx.client, pod, port)
+    except (PxcError, OSError) as error:
+        if isinstance(error, ApiError) and error.status == _FORBIDDEN:
+            raise
+        raise SqlError(f"{name_of(pod)}: {error}") from None
+    header = proxied and not direct
+    return connect(sock, name_of(pod), user, password, proxy_protocol=header, proxysql_admin=admin)

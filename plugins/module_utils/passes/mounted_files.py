@@ -1,0 +1,56 @@
+"""The files that the kubelet has delivered to pods from Secrets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+
+from ..errors import PxcError
+from ..kube.client import ApiError
+from ..kube.streams import execute
+from ..objects import Object, annotations_of, labels_of, name_of
+from .context import COMPONENT_LABEL, Pass
+
+PASSWORDS = "/etc/mysql/mysql-users-secret"
+INIT_FILE = "/etc/mysql/init-file/init.sql"
+
+_REFRESH = "pxc.k8s/refresh-secrets"
+_REFRESH_EVERY_SECONDS = 5
+_EXEC_SECONDS = 5
+_FORBIDDEN = 403
+
+
+def read_file(ctx: Pass, pod: Object, path: str) -> str | None:
+    """Empty if there is no such file, None if the pod does not answer."""
+    container = labels_of(pod)[COMPONENT_LABEL]
+    argv = ["sh", "-c", 'test ! -e "$0" || cat "$0"', path]
+    try:
+        result = execute(ctx.client, pod, container, argv, timeout=_EXEC_SECONDS)
+    except PxcError as error:
+        if isinstance(error, ApiError) and error.status == _FORBIDDEN:
+            raise
+        return None
+    return result.stdout if result.code == 0 else None
+
+
+def lagging(ctx: Pass, pods: list[Object], path: str, *contents: str) -> list[Object]:
+    """The pods in which a file has none of these contents yet."""
+    with ThreadPoolExecutor(max_workers=9) as pool:
+        found = pool.map(lambda pod: read_file(ctx, pod, path), pods)
+        return [pod for pod, content in zip(pods, found, strict=True) if content not in contents]
+
+
+def hasten(ctx: Pass, pods: Iterable[Object]) -> None:
+    """The kubelet refreshes a pod's volumes about once a minute, and whenever the pod changes."""
+    mark = str(int(ctx.now.timestamp()) // _REFRESH_EVERY_SECONDS)
+    for pod in pods:
+        if annotations_of(pod).get(_REFRESH) != mark:
+            touch = partial(_annotate, ctx, pod, mark)
+            ctx.act(f"asked {name_of(pod)} to reload its Secrets", touch)
+
+
+def _annotate(ctx: Pass, pod: Object, mark: str) -> None:
+    with suppress(ApiError):
+        ctx.snapshot.put(ctx.client.patch(pod, {"metadata": {"annotations": {_REFRESH: mark}}}))
