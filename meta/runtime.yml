@@ -1,0 +1,15 @@
+---
+requires_ansible: ">=2.18.0"
+
+action_groups:
+  # The modules that take the options for cluster access.
+  k8s:
+    - backup
+    - cluster
+    - cluster_component
+    - cluster_info
+    - cluster_settle
+    - cluster_teardown
+    - k8s_reconcile
+    - operator
+    - restore

@@ -1,0 +1,123 @@
+"""The action behind every module: it runs in the worker itself when the connection is local.
+
+Each file in plugins/action only names its module. Ansible loads that file before it forks a worker,
+so the module's imports are paid for once a playbook, not once a task.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any
+
+from ansible import constants
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+from ansible.module_utils.common.parameters import remove_values
+from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
+from ansible.utils.unsafe_proxy import wrap_var
+
+from ..module_utils.errors import PxcError
+from ..module_utils.spec.documents import load_documents
+from ..module_utils.task import ALL_LIBRARIES, Task, missing_libraries
+
+
+class Runner(ActionBase):  # type: ignore[misc]
+    module: ModuleType
+
+    _supports_check_mode = True
+    _supports_async = True
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> Any:
+        super().run(tmp, task_vars)
+        arguments = _plain(self._task.args)
+        try:
+            if arguments.get("definition") is not None:
+                arguments["definition"] = _plain(load_documents(arguments["definition"]))
+        except PxcError as error:
+            return wrap_var({"changed": False, "failed": True, "msg": str(error)})
+        if self._can_run_here():
+            result = self._run_here(arguments)
+        else:
+            result = self._ship(arguments, task_vars)
+        # Before ansible-core 2.19, text in a result counts as a template unless it is marked.
+        return wrap_var(result)
+
+    def _can_run_here(self) -> bool:
+        return (
+            self._connection.transport == "local"
+            and not self._connection.become
+            and not self._task.async_val
+            # The host's ansible_python_interpreter may have what Ansible's own Python lacks.
+            and not missing_libraries(getattr(self.module, "LIBRARIES", ALL_LIBRARIES))
+        )
+
+    def _ship(self, arguments: dict[str, Any], task_vars: dict[str, Any] | None) -> Any:
+        detached = bool(self._task.async_val) and not self._connection.has_native_async
+        result = self._execute_module(
+            module_args=arguments, task_vars=task_vars, wrap_async=detached
+        )
+        if not detached:
+            self._remove_tmp_path(self._connection._shell.tmpdir)
+        # A module that refuses its arguments echoes them all.
+        result.pop("invocation", None)
+        return result
+
+    def _run_here(self, arguments: dict[str, Any]) -> Any:
+        variables: dict[str, Any] = {}
+        self._compute_environment_string(variables)
+        warnings: list[str] = []
+        with _environment(variables):
+            checked = ArgumentSpecValidator(self.module.ARGUMENT_SPEC).validate(arguments)
+            if checked.error_messages:
+                problems = "; ".join(checked.error_messages)
+                result = {"failed": True, "msg": f"Bad arguments: {problems}"}
+            else:
+                threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+                task = Task(
+                    checked.validated_parameters,
+                    bool(self._task.check_mode),
+                    bool(self._task.diff),
+                    self._show,
+                    warnings.append,
+                    # A worker skips exit handlers; Ansible itself removes this folder.
+                    constants.DEFAULT_LOCAL_TMP,
+                )
+                result = task.perform(self.module.run)
+        if not self._task.no_log:
+            for warning in warnings:
+                Display().warning(warning)
+        hidden = checked._no_log_values
+        return remove_values(_plain(result), hidden) if hidden else _plain(result)
+
+    def _show(self, text: str) -> None:
+        if not self._task.no_log:
+            Display().display(text)
+
+
+def _plain(value: Any) -> Any:
+    """JSON's own types, as a shipped module would get them, free of Ansible's tags and proxies."""
+    return json.loads(json.dumps(value, default=str))
+
+
+@contextmanager
+def _environment(variables: dict[str, Any]) -> Iterator[None]:
+    before = dict(os.environ)
+    os.environ.update({str(name): str(value) for name, value in variables.items()})
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
+
+
+def _end_with(parent: int) -> None:
+    """A worker outlives a killed ansible-playbook, and would go on changing the cluster unseen."""
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)
