@@ -60,5 +60,8 @@ class Extensions(Node):
         "Keep a member with an empty volume from founding a second cluster. "
         "Defaults to false with `percona` timings.",
     )
+    ca_rotation: str = setting(
+        "", "Any text, such as a date. Each new value replaces the certificate authority."
+    )
     volume_growth: VolumeGrowth | None = setting(None, "Grow the members' claims as they fill.")
     monitoring: Monitoring = setting(Monitoring, "Metrics and alerts for Prometheus.")
