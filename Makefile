@@ -30,3 +30,8 @@ lint: setup
 	ruff format --check .
 	mypy
 	ansible-lint
+
+# The reference pages, the CRDs' revision and the table of Kubernetes' fields.
+.PHONY: generate
+generate: setup
+	python -m tools.generate
