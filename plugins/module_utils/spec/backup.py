@@ -7,9 +7,14 @@ from dataclasses import dataclass
 from .. import kinds
 from ..objects import Object
 from .formats import Name
-from .node import REQUIRED, Node, setting
-from .resource import Resource, identity, invalid, read_spec
+from .node import REQUIRED, Node, Unsupported, setting
+from .resource import Resource, identity, raise_problems, read_spec
 from .storages import ContainerOptions
+
+UNSUPPORTED_AT_ROOT = dict.fromkeys(
+    ["schedulerName", "priorityClassName"],
+    Unsupported("has no effect here: set it in the cluster's spec.backup.storages"),
+)
 
 
 class BackupSpec(Node):
@@ -39,7 +44,6 @@ class Backup(Resource):
 
 def parse_backup(resource: Object) -> Backup:
     """Raises SpecError with every problem."""
-    spec, problems = read_spec(kinds.BACKUP, BackupSpec, resource)
-    if problems:
-        raise invalid(kinds.BACKUP, resource, problems)
+    spec, problems = read_spec(kinds.BACKUP, BackupSpec, resource, unsupported=UNSUPPORTED_AT_ROOT)
+    raise_problems(kinds.BACKUP, resource, problems)
     return Backup(**identity(resource), spec=spec)

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .. import kinds
 from ..objects import Object, dig
+from .cluster_rules import rule_problems
 from .cluster_spec import ClusterSpec, Platform
 from .defaults import with_defaults
 from .extensions import Timings
-from .resource import Resource, identity, invalid, read_spec
+from .formats import matching
+from .problems import Problem
+from .resource import Resource, identity, raise_problems, read_spec
+from .shapes import walk
 from .versions import Feature, Version, parse_version
+
+# It starts the names of Services, and of pods whose labels hold that name and a hash.
+_check_name = matching(
+    "[a-z]([-a-z0-9]*[a-z0-9])?", "lower-case letters, digits and '-', starting with a letter", 22
+)
 
 
 @dataclass(frozen=True)
@@ -31,11 +41,19 @@ class Cluster(Resource):
 
 def parse_cluster(resource: Object, *, platform: Platform = "kubernetes") -> Cluster:
     """Raises SpecError with every problem. `platform` counts where the spec names none."""
-    given, problems = read_spec(kinds.CLUSTER, ClusterSpec, resource)
+    given, problems = read_spec(kinds.CLUSTER, ClusterSpec, resource, name_check=_check_name)
     version = parse_version(given.cr_version)
     recorded = dig(resource, "status", "extensions", "timings")
     timings: Timings = "percona" if recorded == "percona" else "fast"
-    spec = with_defaults(given, identity(resource)["name"], version, timings, platform)
-    if problems:
-        raise invalid(kinds.CLUSTER, resource, problems)
+    name = str(identity(resource)["name"])
+    spec = with_defaults(given, name, version, timings, platform)
+    rules = [*_too_new(given, version), *rule_problems(spec, name)]
+    raise_problems(kinds.CLUSTER, resource, problems, rules)
     return Cluster(**identity(resource), spec=spec, version=version)
+
+
+def _too_new(given: ClusterSpec, version: Version) -> Iterator[Problem]:
+    for path, field, value in walk(given, "spec"):
+        needs = field.setting.needs
+        if needs and not version.has(needs) and value not in (field.setting.initial(), {}):
+            yield Problem(path, f"needs crVersion {needs.since} or newer, and this is {version}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from ..objects import Object
@@ -29,6 +30,7 @@ def with_defaults(
     spec: ClusterSpec, name: str, version: Version, timings: Timings, platform: Platform
 ) -> ClusterSpec:
     images = default_images(version)
+    ca_validity = None if version.has(Feature.THREE_YEAR_CA) else timedelta(days=365)
     extensions = _unless_given(spec.extensions, timings=timings)
     spec = _unless_given(
         _with_unsafe_flags(spec, version),
@@ -45,6 +47,7 @@ def with_defaults(
         init_container=_unless_given(spec.init_container, image=spec.init_image or images.init),
         pmm=_unless_given(spec.pmm, image=images.pmm),
         logcollector=_unless_given(spec.logcollector, image=images.logcollector),
+        tls=_unless_given(spec.tls, ca_validity_duration=ca_validity),
         users=[_unless_zero(user, "hosts") for user in spec.users],
     )
     spec = updated(

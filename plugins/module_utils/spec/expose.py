@@ -21,7 +21,7 @@ class ServiceExpose(Node):
     labels: Labels = setting(dict, "Extra labels of the Service.")
     external_traffic_policy: TrafficPolicy = setting(
         "Cluster",
-        "Whether traffic from outside may hop between nodes, for NodePort and LoadBalancer.",
+        "Whether traffic to a NodePort or LoadBalancer may hop between nodes.",
     )
     internal_traffic_policy: TrafficPolicy | None = setting(
         None, "Whether traffic from inside Kubernetes may leave the client's node."

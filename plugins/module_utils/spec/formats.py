@@ -6,16 +6,16 @@ import ipaddress
 import re
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo
 
 from .node import Format
 from .quantity import parse_quantity
-from .schedule import parse_schedule
+from .schedule import check_time_zone, parse_schedule
 from .versions import parse_version
 
 _LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
 _SUBDOMAIN = rf"{_LABEL}(?:\.{_LABEL})*"
 _WORD = "[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
+_WORD_RULE = "letters, digits, '-', '_' and '.', with a letter or digit at each end"
 
 
 def matching(pattern: str, expectation: str, longest: int = 253) -> Callable[[str], str]:
@@ -39,9 +39,7 @@ def _accepted_by(parse: Callable[[str], object]) -> Callable[[str], str]:
 
 check_name = matching(_SUBDOMAIN, "a Kubernetes name: lower-case letters, digits, '-' and '.'")
 check_short_name = matching(_LABEL, "a name of lower-case letters, digits and '-'", 63)
-check_label_value = matching(
-    f"(?:{_WORD})?", "letters, digits, '-', '_' and '.', with a letter or digit at each end", 63
-)
+_check_label_value = matching(f"(?:{_WORD})?", _WORD_RULE, 63)
 _check_key = matching(f"(?:{_SUBDOMAIN}/)?{_WORD}", "a name such as team or example.com/team", 317)
 
 
@@ -60,7 +58,7 @@ def check_annotations(annotations: dict[str, str]) -> dict[str, str]:
 
 def check_labels(labels: dict[str, str]) -> dict[str, str]:
     for key, value in check_annotations(labels).items():
-        _check_each(check_label_value, value, f"the value of {key!r}")
+        _check_each(_check_label_value, value, f"the value of {key!r}")
     return labels
 
 
@@ -78,14 +76,6 @@ def _check_count_or_percent(value: Any) -> Any:
     raise ValueError("must be a number of pods, or a percentage such as 50%")
 
 
-def _check_time_zone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise ValueError("must be a time zone such as UTC or Europe/Berlin") from None
-    return name
-
-
 def _check_network(text: str) -> str:
     if "/" not in text:
         raise ValueError("must be a network such as 10.0.0.0/8")
@@ -95,7 +85,8 @@ def _check_network(text: str) -> str:
 
 Name = Annotated[str, Format("name", check_name)]
 ShortName = Annotated[str, Format("name", check_short_name)]
-LabelValue = Annotated[str, Format("name", check_label_value)]
+# Leaves room for the six characters that precede it in a label's value.
+ScheduleName = Annotated[str, Format("name", matching(_WORD, _WORD_RULE, 57))]
 Labels = Annotated[dict[str, str], Format("labels", check_labels)]
 Annotations = Annotated[dict[str, str], Format("annotations", check_annotations)]
 Image = Annotated[str, Format("image", matching(r"\S+", "an image's name, without spaces", 512))]
@@ -105,7 +96,7 @@ Network = Annotated[str, Format("CIDR", _check_network)]
 Size = Annotated[str, Format("quantity", _check_size)]
 CountOrPercent = Annotated[Any, Format("integer or percentage", _check_count_or_percent)]
 Cron = Annotated[str, Format("cron schedule", _accepted_by(parse_schedule))]
-TimeZone = Annotated[str, Format("time zone", _check_time_zone)]
+TimeZone = Annotated[str, Format("time zone", check_time_zone)]
 CrVersion = Annotated[str, Format("version", lambda text: str(parse_version(text)))]
 
 PullPolicy = Literal["Always", "IfNotPresent", "Never"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Callable
-from typing import Any, ClassVar, NamedTuple, dataclass_transform
+from typing import Any, ClassVar, NamedTuple
 
 from .versions import Feature
 
@@ -19,6 +19,7 @@ class Setting(NamedTuple):
     needs: Feature | None = None
     minimum: int | None = None
     maximum: int | None = None
+    may_be_empty: bool = False
 
     def initial(self) -> Any:
         return self.default() if callable(self.default) else copy.copy(self.default)
@@ -52,13 +53,13 @@ def setting(
     needs: Feature | None = None,
     minimum: int | None = None,
     maximum: int | None = None,
+    may_be_empty: bool = False,
 ) -> Any:
     """Declare a field. `default` is a value, a class to instantiate, or REQUIRED."""
-    return Setting(default, about, json, needs, minimum, maximum)
+    return Setting(default, about, json, needs, minimum, maximum, may_be_empty)
 
 
 # Real dataclasses would compile six methods for each class, at every start of a playbook.
-@dataclass_transform(kw_only_default=True)
 class Node:
     """An immutable group of settings."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from . import kubernetes_types as k8s
 from .formats import (
@@ -18,20 +18,29 @@ from .formats import (
 from .node import REQUIRED, Node, Unsupported, setting
 from .versions import Feature
 
+TopologyKey = Literal[
+    "none",
+    "kubernetes.io/hostname",
+    "topology.kubernetes.io/zone",
+    "topology.kubernetes.io/region",
+    "failure-domain.beta.kubernetes.io/zone",
+    "failure-domain.beta.kubernetes.io/region",
+]
+
 
 class VolumeSpec(Node):
     persistent_volume_claim: k8s.ClaimSpec | None = setting(
         None,
-        "Claim to create. Wins over hostPath and emptyDir; accessModes default to ReadWriteOnce.",
+        "Claim to create, ReadWriteOnce by default. Wins over hostPath and emptyDir.",
     )
     host_path: k8s.HostPath | None = setting(None, "Directory on the node. Wins over emptyDir.")
     empty_dir: k8s.EmptyDir | None = setting(None, "Scratch space that is lost with the pod.")
 
 
 class PodAffinity(Node):
-    anti_affinity_topology_key: str = setting(
+    anti_affinity_topology_key: TopologyKey = setting(
         "kubernetes.io/hostname",
-        "Node label whose value no two pods share: the hostname, zone or region label, or `none`.",
+        "Node label whose value no two pods share, or `none`.",
     )
     advanced: k8s.Affinity | None = setting(None, "Complete affinity, used instead of the key.")
 
@@ -52,9 +61,7 @@ class ExtraPVC(Node):
 
 
 class PodSpec(Node):
-    size: int = setting(
-        0, "Number of pods. Needed for the members and an enabled proxy.", minimum=0
-    )
+    size: int = setting(0, "Number of pods.", minimum=0)
     image: Image = setting("", "Image of the main container. Default: that of the crVersion.")
     image_pull_policy: PullPolicy = setting("Always", "When the pod's images are pulled.")
     image_pull_secrets: list[k8s.LocalReference] = setting(list, "Secrets for pulling images.")

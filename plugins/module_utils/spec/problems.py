@@ -3,17 +3,44 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import PxcError
 
-_MOST_SHOWN = 50
+_MOST_SHOWN = 100
+
+# By pydantic's names for its errors.
+EXPECTED = {
+    "missing": "is required",
+    "string_type": "must be text: put it in quotes",
+    "int_type": "must be a whole number, without quotes",
+    "float_type": "must be a number, without quotes",
+    "bool_type": "must be true or false, without quotes",
+    "list_type": "must be a list",
+    "dict_type": "must be a mapping",
+    "literal_error": "must be {expected}",
+    "greater_than_equal": "must be at least {ge}",
+    "less_than_equal": "must be at most {le}",
+    "value_error": "{error}",
+}
 
 
 class Problem(NamedTuple):
     path: str
     message: str
+    # Another field that a rule read to find this.
+    relies_on: str = ""
+
+    def below(self, parent: str) -> Problem:
+        return self._replace(path=f"{parent}.{self.path}".removesuffix("."))
+
+    def may_follow_from(self, other: Problem) -> bool:
+        """Whether the other is about a field that this one read, or about a part of it."""
+        pairs = (
+            sorted((path, other.path), key=len) for path in (self.path, self.relies_on) if path
+        )
+        return any(f"{long}.".startswith((f"{short}.", f"{short}[")) for short, long in pairs)
 
 
 class SpecError(PxcError):
@@ -21,7 +48,7 @@ class SpecError(PxcError):
 
     def __init__(self, subject: str, problems: Iterable[Problem]) -> None:
         self.problems = list(problems)
-        lines = [f"- {path}: {message}" for path, message in self.problems[:_MOST_SHOWN]]
+        lines = [f"- {each.path}: {each.message}" for each in self.problems[:_MOST_SHOWN]]
         if len(self.problems) > _MOST_SHOWN:
             lines.append(f"- and {len(self.problems) - _MOST_SHOWN} more")
         super().__init__("\n".join([f"{subject} is invalid:", *lines]))
@@ -32,6 +59,14 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     by_lower_case = {candidate.lower(): candidate for candidate in known}
     nearest = difflib.get_close_matches(name[:100].lower(), by_lower_case, n=1)
     return f"; did you mean {by_lower_case[nearest[0]]}?" if nearest else ""
+
+
+def repeated(path: str, field: str, values: list[str]) -> Iterator[Problem]:
+    """A problem for each entry of a list whose field has the value of an earlier one."""
+    first: dict[str, int] = {}
+    for index, value in enumerate(values):
+        if first.setdefault(value, index) != index:
+            yield Problem(f"{path}[{index}].{field}", f"repeats that of entry {first[value]}")
 
 
 def join_path(path: str, *steps: str | int) -> str:

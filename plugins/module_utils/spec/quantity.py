@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from decimal import Decimal
+from decimal import ROUND_UP, Decimal
 
 from ..errors import PxcError
 
@@ -26,6 +26,27 @@ def parse_quantity(text: str | float) -> Decimal:
     """The amount in bytes, cores or whatever is counted."""
     match = _QUANTITY.fullmatch(str(text))
     if not match:
-        raise QuantityError(f"{str(text)[:40]!r} is not a quantity such as 500m, 2 or 4Gi")
+        raise QuantityError("must be a quantity such as 500m, 2 or 4Gi")
     number, exponent, suffix = match.groups("")
     return Decimal(number + exponent) * _FACTORS[suffix]
+
+
+def canonical_quantity(text: str | float) -> str:
+    """The spelling that the API server stores: 0.5 is 500m, and 1.5Gi is 1536Mi."""
+    amount = parse_quantity(text)
+    if amount < 0:
+        raise QuantityError("must not be negative")
+    nanos = int((amount * 10**9).to_integral_value(ROUND_UP))
+    if not nanos:
+        return "0"
+    binary = str(text).endswith("i") and amount >= 1024 and nanos % 10**9 == 0
+    units = {
+        suffix: int(factor * 10**9)
+        for suffix, factor in _FACTORS.items()
+        if not suffix or suffix.endswith("i") == binary
+    }
+    suffix = max((each for each in units if nanos % units[each] == 0), key=units.__getitem__)
+    count = nanos // units[suffix]
+    if suffix and re.search("[eE].", str(text).removesuffix("i")):
+        return f"{count}e{_FACTORS[suffix].adjusted()}"
+    return f"{count}{suffix}"

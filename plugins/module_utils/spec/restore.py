@@ -13,7 +13,7 @@ from . import kubernetes_types as k8s
 from .formats import Name
 from .node import REQUIRED, Format, Node, setting
 from .problems import Problem
-from .resource import Resource, identity, invalid, read_spec
+from .resource import Resource, identity, raise_problems, read_spec
 from .storages import AzureStorage, ContainerOptions, S3Storage, StorageType
 
 PITR_DATE_FORMAT = "%Y-%m-%d %H:%M:%S"
@@ -80,8 +80,7 @@ class Restore(Resource):
 def parse_restore(resource: Object) -> Restore:
     """Raises SpecError with every problem."""
     spec, problems = read_spec(kinds.RESTORE, RestoreSpec, resource)
-    if problems := [*problems, *_rule_problems(spec)]:
-        raise invalid(kinds.RESTORE, resource, problems)
+    raise_problems(kinds.RESTORE, resource, problems, _rule_problems(spec))
     return Restore(**identity(resource), spec=spec)
 
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from datetime import timedelta
+from typing import Annotated
 
-from .formats import Name
-from .node import REQUIRED, Node, setting
+from .formats import Name, matching
+from .node import REQUIRED, Format, Node, setting
 from .versions import Feature
+
+Symbols = Annotated[str, Format("string", matching("[ -~]*", "printable ASCII characters", 32))]
 
 
 class PasswordSecretRef(Node):
@@ -26,7 +29,9 @@ class User(Node):
 
 
 class PasswordGenerationOptions(Node):
-    symbols: str = setting("!#$%&()*+,-.<=>?@[]^_{}~", "Characters besides letters and digits.")
+    symbols: Symbols = setting(
+        "!#$%&()*+,-.<=>?@[]^_{}~", "Characters besides letters and digits.", may_be_empty=True
+    )
     min_length: int = setting(16, "Shortest password.", minimum=8, maximum=32)
     max_length: int = setting(20, "Longest password.", minimum=8, maximum=32)
 

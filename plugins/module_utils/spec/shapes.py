@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import timedelta
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
-from .duration import parse_duration
+from .duration import format_duration, parse_duration
 from .node import Embedded, Format, Node, Setting
+from .problems import join_path
 
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", Any: "any"}
 
@@ -37,6 +39,34 @@ def fields_of(node: type[Node]) -> dict[str, Field]:
         for attribute, setting in node.settings.items()
         if setting.json not in node.unsupported
     }
+
+
+def to_json(value: Any) -> Any:
+    """A node in the resource's own spelling, without the fields that are empty."""
+    if isinstance(value, Node):
+        entries = {
+            name: getattr(value, each.attribute) for name, each in fields_of(type(value)).items()
+        }
+        return {name: to_json(entry) for name, entry in entries.items() if entry or entry is False}
+    if isinstance(value, list):
+        return [to_json(entry) for entry in value]
+    if isinstance(value, dict):
+        return {key: to_json(entry) for key, entry in value.items()}
+    return format_duration(value) if isinstance(value, timedelta) else value
+
+
+def walk(node: Node, path: str) -> Iterator[tuple[str, Field, Any]]:
+    """The path, declaration and value of every field that the resource states."""
+    for name, field in fields_of(type(node)).items():
+        if not node.is_given(field.attribute):
+            continue
+        value = getattr(node, field.attribute)
+        yield f"{path}.{name}", field, value
+        if field.shape.node:
+            yield from walk(value, f"{path}.{name}")
+        elif field.shape.item and field.shape.item.node:
+            for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
+                yield from walk(entry, join_path(path, name, key))
 
 
 @cache

@@ -11,7 +11,7 @@ from .versions import Feature
 class InitContainerSpec(Node):
     image: Image = setting(
         "",
-        "Image that holds the pods' scripts. Default: Percona's operator image of the crVersion.",
+        "Image that holds the pods' scripts. Default: Percona's operator of the crVersion.",
     )
     resources: k8s.Resources = setting(
         {"limits": {"cpu": "50m", "memory": "50M"}}, "Requests and limits of init containers."

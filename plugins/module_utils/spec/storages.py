@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar, Literal
 
 from . import kubernetes_types as k8s
-from .formats import Annotations, Cron, Image, Labels, Name, PullPolicy
+from .formats import Annotations, Cron, Image, Labels, Name, PullPolicy, ScheduleName
 from .node import REQUIRED, Node, Unsupported, setting
 from .pod import VolumeSpec
 from .versions import Feature
@@ -81,7 +81,7 @@ class Retention(Node):
 
 
 class BackupSchedule(Node):
-    name: str = setting(REQUIRED, "Name of the schedule, which labels its backups.")
+    name: ScheduleName = setting(REQUIRED, "Name of the schedule, which labels its backups.")
     schedule: Cron = setting(REQUIRED, "When backups are taken.")
     storage_name: str = setting(REQUIRED, "Entry of `storages` that they go to.")
     retention: Retention = setting(Retention, "When they are deleted.")

@@ -6,14 +6,13 @@ import and to build, which every run of a playbook would pay.
 
 from __future__ import annotations
 
-import copy
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
-from .embedded import embedded_problems
+from .embedded import read_embedded
 from .node import REQUIRED, Node, Setting, Unsupported
-from .problems import Problem, join_path, suggestion
+from .problems import EXPECTED, Problem, join_path, suggestion
 from .shapes import Shape, fields_of
 
 with suppress(ImportError):
@@ -21,37 +20,29 @@ with suppress(ImportError):
 
 N = TypeVar("N", bound=Node)
 
+_DEEPEST_NODE = 6
 _INT32_MAX = 2**31 - 1
-_MESSAGES = {
-    "missing": "is required",
-    "string_type": "must be text: put it in quotes",
-    "int_type": "must be a whole number, without quotes",
-    "float_type": "must be a number, without quotes",
-    "bool_type": "must be true or false, without quotes",
-    "list_type": "must be a list",
-    "dict_type": "must be a mapping",
-    "literal_error": "must be {expected}",
-    "greater_than_equal": "must be at least {ge}",
-    "less_than_equal": "must be at most {le}",
-    "value_error": "{error}",
-}
 
 
 def validate(root: type[N], value: Any, path: str) -> tuple[N | None, list[Problem]]:
-    """The node and its problems. Faulty fields are left out, so that other checks can go on."""
-    problems: list[Problem] = []
+    """The node and its problems. Faulty fields are removed from `value`, so that rules can run."""
+    node, errors = _attempt(root, value)
+    problems = [problem for error in errors for problem in _explain(root, error, path)]
+    # Leaving out a required field makes its parent faulty in turn.
+    for _ in range(_DEEPEST_NODE if errors else 0):
+        for error in errors:
+            _drop_field(value, error["loc"][: -1 if error["type"] == "missing" else None])
+        node, errors = _attempt(root, value)
+        if node:
+            break
+    return node, problems
+
+
+def _attempt(root: type[N], value: Any) -> tuple[N | None, list[ErrorDetails]]:
     try:
-        return _validator(root).validate_python(value), problems
+        return _validator(root).validate_python(value), []
     except ValidationError as failure:
-        errors = failure.errors(include_url=False, include_input=False)
-    for error in errors:
-        problems += _explain(root, error, path)
-    remainder = copy.deepcopy(value)
-    for error in errors:
-        _drop_field(remainder, error["loc"])
-    with suppress(ValidationError):
-        return _validator(root).validate_python(remainder), problems
-    return None, problems
+        return None, failure.errors(include_url=False, include_input=False)
 
 
 class _NestedError(ValueError):
@@ -69,9 +60,12 @@ def _validator(root: type[Node]) -> SchemaValidator:
 @cache
 def _node_schema(node: type[Node]) -> Any:
     fields = fields_of(node)
-    # Go cannot tell these from an absent field, and Percona's resources rely on it.
-    texts = {name for name, field in fields.items() if field.shape.kind == "string"}
-    texts.discard("symbols")
+    # Go cannot tell empty text from an absent field, and Percona's resources rely on it.
+    texts = {
+        name
+        for name, field in fields.items()
+        if field.shape.kind == "string" and not field.setting.may_be_empty
+    }
 
     def without_blanks(value: Any) -> Any:
         if not isinstance(value, dict):
@@ -129,9 +123,10 @@ def _schema(shape: Shape, setting: Setting) -> Any:
 
 def _embedded_schema(type_name: str) -> Any:
     def check(value: Any) -> Any:
-        if problems := list(embedded_problems(type_name, value)):
+        cleaned, problems = read_embedded(type_name, value)
+        if problems:
             raise _NestedError(problems)
-        return copy.deepcopy(value)
+        return cleaned
 
     return core_schema.no_info_plain_validator_function(check)
 
@@ -148,11 +143,11 @@ def _explain(root: type[Node], error: ErrorDetails, path: str) -> list[Problem]:
     path = join_path(path, *error["loc"])
     context = error.get("ctx", {})
     if isinstance(nested := context.get("error"), _NestedError):
-        return [Problem(path + problem.path, problem.message) for problem in nested.problems]
+        return [problem.below(path) for problem in nested.problems]
     if error["type"] == "extra_forbidden":
         *parents, name = error["loc"]
         return [Problem(path, "unknown field" + suggestion(str(name), _names_at(root, parents)))]
-    template = _MESSAGES.get(error["type"])
+    template = EXPECTED.get(error["type"])
     return [Problem(path, template.format(**context) if template else error["msg"])]
 
 

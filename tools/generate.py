@@ -1,0 +1,39 @@
+"""Writes the files that are derived from the typed specs. Run it with `make generate`."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from pathlib import Path
+
+from ansible_collections.pxc.k8s.plugins.module_utils.spec import crd_revision
+from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import crds
+
+from . import kubernetes_fields, reference
+
+ROOT = Path(__file__).parent.parent
+
+REVISION = '''"""Counts the changes of the CRDs. Written by `make generate`: do not edit."""
+
+from __future__ import annotations
+
+CRD_REVISION = {revision}
+CRD_DIGEST = "{digest}"
+'''
+
+
+def generated_files() -> dict[str, str]:
+    schemas = json.dumps([crd["spec"] for crd in crds()], sort_keys=True)
+    digest = hashlib.sha256(schemas.encode()).hexdigest()[:16]
+    revision = crd_revision.CRD_REVISION + (digest != crd_revision.CRD_DIGEST)
+    return reference.pages() | {
+        "plugins/module_utils/spec/crd_revision.py": REVISION.format(
+            revision=revision, digest=digest
+        ),
+        "plugins/module_utils/spec/kubernetes_fields.py": kubernetes_fields.render(),
+    }
+
+
+if __name__ == "__main__":
+    for path, text in generated_files().items():
+        (ROOT / path).write_text(text)
