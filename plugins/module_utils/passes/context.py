@@ -15,7 +15,9 @@ from typing import Any
 from .. import kinds
 from ..kinds import Kind, kind_of
 from ..kube.client import Client
+from ..kube.diff import ansible_diff
 from ..kube.reconciler import Policy, reconcile_object
+from ..manifests import labels
 from ..objects import (
     Object,
     describe,
@@ -26,14 +28,14 @@ from ..objects import (
     ordinal_of,
     owner_reference,
     secret_data,
+    timestamp,
 )
 from ..procedures.effective_spec import effective_cluster
 from ..procedures.ownership import check_ownership
+from ..procedures.status import Finding
 from ..spec.cluster import Cluster
-from .report import Change, Finding, Report
+from .report import Change, Report
 from .snapshot import Snapshot
-
-COMPONENT_LABEL = "app.kubernetes.io/component"
 
 
 class Pass:
@@ -65,7 +67,7 @@ class Pass:
     def find(self, kind: Kind, component: str | None = None) -> list[Object]:
         """This cluster's objects of a kind, optionally of one component label."""
         found = self.snapshot.find(kind)
-        return [obj for obj in found if component in (None, labels_of(obj).get(COMPONENT_LABEL))]
+        return [obj for obj in found if component in (None, labels_of(obj).get(labels.COMPONENT))]
 
     def secret(self, name: str) -> dict[str, bytes]:
         return secret_data(self.get(kinds.SECRET, name))
@@ -106,20 +108,37 @@ class Pass:
         if outcome.action == "deferred":
             self.waiting("Deleting", f"{describe(desired)} is still being deleted")
         elif outcome.action != "unchanged":
-            self._record(f"{outcome.action} {describe(desired)}", outcome.diff, outcome.paths)
+            text = f"{outcome.action} {describe(desired)}"
+            diff = ansible_diff(desired, outcome.diff)
+            change = Change(self.component, text, diff, tuple(outcome.paths))
+            self.report.changes.append(change)
         result = outcome.object or live or desired
         self.snapshot.put(result)
         return result
 
-    def delete(self, live: Object, *, why: str = "", propagation: str = "Background") -> None:
+    def delete(
+        self,
+        live: Object,
+        *,
+        why: str = "",
+        propagation: str = "Background",
+        grace_seconds: int | None = None,
+    ) -> None:
         """Delete exactly this object, by its UID. The caller knows that it is the cluster's."""
-        if is_terminating(live):
+        granted = dig(live, "metadata", "deletionGracePeriodSeconds", default=0)
+        if is_terminating(live) and (grace_seconds is None or grace_seconds >= granted):
             return
         self.act(
             f"deleted {describe(live)}" + (f": {why}" if why else ""),
-            lambda: self.client.delete(live, propagation=propagation),
+            lambda: self.client.delete(live, propagation=propagation, grace_seconds=grace_seconds),
         )
-        self.snapshot.drop(live)
+        if live["kind"] == kinds.POD.kind:
+            # A pod lingers, and whoever waits for it to stop must still see it.
+            leaving = {"deletionTimestamp": timestamp(self.now), "deletionGracePeriodSeconds": 0}
+            self.snapshot.put(live | {"metadata": live["metadata"] | leaving})
+            self.shared.pop("members", None)
+        else:
+            self.snapshot.drop(live)
 
     def prune(self, candidates: Collection[Object | None], keep: Collection[Object] = ()) -> None:
         """Delete the candidates that the cluster owns and no longer wants."""
@@ -136,8 +155,9 @@ class Pass:
     def act(self, done: str, action: Callable[[], object]) -> None:
         """Take any other step, such as SQL, an exec or a patch. `done` is in the past tense."""
         if not self.dry:
+            self.client.transport.check_fences()
             action()
-        self._record(done)
+        self.report.changes.append(Change(self.component, done))
 
     def remember(self, key: str, value: Any) -> None:
         """Store a value under status.extensions now, before the step that depends on it."""
@@ -163,7 +183,9 @@ class Pass:
             written = self.client.patch(
                 self.resource, [same_cluster, step], patch_type="json", subresource="status"
             )
-            self.resource = self.resource | {"status": written["status"]}
+            version = {"resourceVersion": written["metadata"]["resourceVersion"]}
+            metadata = self.resource["metadata"] | version
+            self.resource = self.resource | {"metadata": metadata, "status": written["status"]}
 
     def hold(self, holder: str, *, members: int = 0) -> None:
         """Run at most this many members, and no proxy, until `release`. The spec is not touched."""
@@ -197,6 +219,3 @@ class Pass:
 
     def wake_in(self, seconds: float) -> None:
         self.wake_at(self.now + timedelta(seconds=seconds))
-
-    def _record(self, text: str, diff: Object | None = None, paths: Collection[str] = ()) -> None:
-        self.report.changes.append(Change(self.component, text, diff, tuple(paths)))

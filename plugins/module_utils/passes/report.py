@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ..objects import Object
+from ..procedures.status import Finding
 
 
 class Change(NamedTuple):
@@ -14,11 +15,6 @@ class Change(NamedTuple):
     text: str
     diff: Object | None = None
     paths: tuple[str, ...] = ()
-
-
-class Finding(NamedTuple):
-    reason: str
-    message: str
 
 
 @dataclass

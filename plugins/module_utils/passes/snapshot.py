@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from .. import kinds
 from ..kinds import Kind, kind_of
 from ..kube.client import Client
-from ..objects import Object, labels_of, name_of
-
-INSTANCE_LABEL = "app.kubernetes.io/instance"
+from ..manifests.labels import INSTANCE
+from ..objects import Object, name_of
+from ..procedures.ownership import is_labelled_for
 
 # Users name these themselves, so no label finds them, and most of the names that a pass asks for
 # do not exist. One page of the namespace answers them all, unless the namespace is crowded.
@@ -42,7 +42,7 @@ class Snapshot:
     def find(self, kind: Kind) -> list[Object]:
         """The objects of a kind that carry this cluster's instance label, by name."""
         listed = sorted(self._listing(kind).objects.values(), key=name_of)
-        return [obj for obj in listed if labels_of(obj).get(INSTANCE_LABEL) == self._name]
+        return [obj for obj in listed if is_labelled_for(obj, self._name)]
 
     def get(self, kind: Kind, name: str) -> Object | None:
         listing = self._listing(kind)
@@ -73,5 +73,5 @@ class Snapshot:
             page = self._client.list(kind, self._namespace, fields=fields, limit=_PAGE)
             if len(page) < _PAGE:
                 return _Listing({name_of(obj): obj for obj in page}, complete=True)
-        ours = self._client.list(kind, self._namespace, labels=f"{INSTANCE_LABEL}={self._name}")
+        ours = self._client.list(kind, self._namespace, labels=f"{INSTANCE}={self._name}")
         return _Listing({name_of(obj): obj for obj in ours}, complete=False)

@@ -7,16 +7,18 @@ from dataclasses import replace
 
 from .members import ZERO_UUID, Member, Phase, Position
 
+RECOVERY_MARKER = "/tmp/recovery-case"
+
 # Run in the pxc container; prints the markers that are present, then Galera's saved state.
-INSPECT = """cd /var/lib/mysql
-test -f /tmp/recovery-case && echo marker:waiting
+INSPECT = f"""cd /var/lib/mysql
+test -f {RECOVERY_MARKER} && echo marker:waiting
 test -d mysql && echo marker:tables
 test -e sst_in_progress && echo marker:transfer
 cat grastate.dat 2>/dev/null
 true"""
 
 # A signal to a server that already runs would mean something else.
-SIGNAL = "test ! -f /tmp/recovery-case || kill -s USR1 1"
+SIGNAL = f"test ! -f {RECOVERY_MARKER} || kill -s USR1 1"
 
 _BANNER = re.compile(r"#{53}LAST_LINE:[^:\s]+:(-?\d+):#{53}")
 _RECOVERED = re.compile(r"Recovered position:? *([0-9a-f-]{36}):(-?\d+)")

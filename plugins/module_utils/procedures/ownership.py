@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from ..errors import PxcError
+from ..manifests.labels import INSTANCE, NAME
 from ..objects import Object, describe, dig, labels_of, name_of
 
-INSTANCE_LABEL = "app.kubernetes.io/instance"
-_APPLICATION_LABEL = "app.kubernetes.io/name"
 _APPLICATION = "percona-xtradb-cluster"
 
 
@@ -17,10 +16,7 @@ class NameClashError(PxcError):
 def is_labelled_for(obj: Object, cluster_name: str) -> bool:
     """A Helm release of the same name shares the instance label, but not the application's."""
     labels = labels_of(obj)
-    return (
-        labels.get(INSTANCE_LABEL) == cluster_name
-        and labels.get(_APPLICATION_LABEL, _APPLICATION) == _APPLICATION
-    )
+    return labels.get(INSTANCE) == cluster_name and labels.get(NAME, _APPLICATION) == _APPLICATION
 
 
 def check_ownership(live: Object, cluster: Object, owner: Object) -> None:
@@ -36,10 +32,10 @@ def check_ownership(live: Object, cluster: Object, owner: Object) -> None:
         holder = f"{controller['kind']} {controller['name']}"
     elif is_labelled_for(live, name):
         return
-    elif INSTANCE_LABEL in labels_of(live):
-        holder = f"the application instance {labels_of(live)[INSTANCE_LABEL]}"
-    elif live["kind"] == "Secret":
-        # Before crVersion 1.16 Percona's operator left its Secrets with neither label nor owner.
+    elif INSTANCE in labels_of(live):
+        holder = f"the application instance {labels_of(live)[INSTANCE]}"
+    elif live["kind"] in ("Secret", "Issuer", "Certificate"):
+        # Before crVersion 1.16 these have neither label nor owner; components check their content.
         return
     else:
         holder = "someone else"

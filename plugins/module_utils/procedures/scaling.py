@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from .members import Member, Phase
 
 
-def safe_replicas(members: Sequence[Member], *, wanted: int, current: int, recorded: int) -> int:
-    """`recorded` is how many members the cluster had when it last served; 0 if it never did."""
-    if wanted == 0 or recorded == 0:
+def safe_replicas(
+    members: Sequence[Member], *, wanted: int, current: int, recorded: int, claimed: Collection[int]
+) -> int:
+    """`recorded` is the size at which the cluster last served; `claimed`, who has a volume."""
+    beyond = [member for member in members if member.ordinal >= wanted]
+    untouched = all(member.phase == Phase.MISSING and not member.has_volume for member in beyond)
+    if wanted == 0 or (untouched and recorded <= wanted):
         return wanted
     staying = [member for member in members if member.ordinal < min(wanted, current)]
     if staying and all(member.phase in (Phase.SYNCED, Phase.DONOR) for member in staying):
         return wanted
     # A member beyond the wanted size may hold the only newest copy, or the quorum.
     crashed = any(member.phase in (Phase.CRASHED, Phase.EMPTY) for member in members)
-    holders = [m.ordinal + 1 for m in members if crashed and m.has_volume and m.ordinal < recorded]
+    holders = [ordinal + 1 for ordinal in claimed if crashed and ordinal < recorded]
     return max(wanted, current, *holders)

@@ -1,0 +1,10 @@
+---
+- name: Show a Galera cluster
+  hosts: localhost
+  gather_facts: false
+  tasks:
+    - name: Look at the cluster
+      pxc.k8s.cluster_info:
+        name: "{{ pxc_name }}"
+        namespace: "{{ pxc_namespace | default(omit) }}"
+        show: true

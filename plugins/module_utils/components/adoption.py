@@ -1,0 +1,24 @@
+"""What a cluster's first pass decides once: its timings, and which release wrote its state."""
+
+from __future__ import annotations
+
+import re
+
+from ..kube.hashing import HASH_ANNOTATION
+from ..objects import annotations_of
+from ..passes.context import Pass
+from ..passes.health import live_workload
+from ..procedures.effective_spec import effective_cluster
+from ..release import RELEASE
+from ..spec.cluster import parse_cluster
+
+
+def reconcile(ctx: Pass) -> None:
+    if ctx.recall("timings") is None:
+        live = live_workload(ctx, "pxc")
+        # Percona's operator stores the whole spec in this annotation, where we store a digest.
+        ours = re.fullmatch("[0-9a-f]{64}", annotations_of(live).get(HASH_ANNOTATION, ""))
+        ctx.remember("timings", "fast" if live is None or ours else "percona")
+        ctx.declared = parse_cluster(ctx.resource | {"status": ctx.status})
+        ctx.cluster = effective_cluster(ctx.declared, ctx.status)
+    ctx.remember("release", RELEASE)

@@ -1,0 +1,122 @@
+"""Percona's finalizers on a cluster that is being deleted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from .. import kinds
+from ..kube.client import Client
+from ..manifests.secrets import GENERATED
+from ..objects import Object, annotations_of, dig, name_of
+from ..passes.context import Pass
+from ..passes.health import WORKLOADS, live_workload
+from ..passes.members import data_claims
+from ..spec.cluster import Cluster, parse_cluster
+from ..spec.problems import SpecError
+from .history import forget_history
+from .pxc import finish_stopping, record_last_position
+from .tls import delete_certificates
+
+PREFIX = "percona.com/"
+STOP_IN_ORDER = "delete-pxc-pods-in-order"
+DELETE_DATA = "delete-pxc-pvc"
+_SECRET_NAMES = ("secretsName", "sslSecretName", "sslInternalSecretName")
+
+
+def reconcile(ctx: Pass) -> None:
+    asked = finalizers_of(ctx.resource)
+    if not asked:
+        return
+    if not _stop_pods(ctx):
+        return
+    for name in asked:
+        CLEAN_UPS[name](ctx)
+    ctx.act("released the cluster's resource", lambda: _release(ctx))
+
+
+def finalizers_of(resource: Object) -> list[str]:
+    """Those that are ours to serve, under either spelling."""
+    present = dig(resource, "metadata", "finalizers", default=[])
+    return [name for name in CLEAN_UPS if name in present or PREFIX + name in present]
+
+
+def set_finalizers(client: Client, resource: Object, finalizers: list[str]) -> None:
+    """Replace the list, unless someone has changed the resource since it was read."""
+    version = resource["metadata"]["resourceVersion"]
+    client.patch(resource, {"metadata": {"resourceVersion": version, "finalizers": finalizers}})
+
+
+def lenient_cluster(resource: Object) -> Cluster:
+    """Enough of a cluster to delete it, whatever is wrong with its spec."""
+    try:
+        return parse_cluster(resource)
+    except SpecError:
+        storage = {"persistentVolumeClaim": {"resources": {"requests": {"storage": "1Gi"}}}}
+        spec: Object = {
+            "pxc": {"size": 3, "volumeSpec": storage},
+            "haproxy": {"enabled": True, "size": 2},
+        }
+        named = {key: dig(resource, "spec", key) for key in _SECRET_NAMES}
+        try:
+            return parse_cluster(resource | {"spec": spec | {k: v for k, v in named.items() if v}})
+        except SpecError:
+            return parse_cluster(resource | {"spec": spec})
+
+
+def delete_data(ctx: Pass) -> None:
+    """The members' volumes, and the passwords that we generated for them."""
+    for claim in data_claims(ctx):
+        ctx.delete(claim, why="you asked to delete the data")
+    forget_history(ctx)
+    for secret in ctx.find(kinds.SECRET):
+        is_certificate = secret.get("type") == "kubernetes.io/tls"
+        if GENERATED in annotations_of(secret) and not is_certificate:
+            ctx.delete(secret, why="you asked to delete the data")
+
+
+def delete_proxy_data(ctx: Pass) -> None:
+    for claim in ctx.find(kinds.CLAIM, "proxysql"):
+        if name_of(claim).startswith(f"proxydata-{ctx.name}-proxysql-"):
+            ctx.delete(claim, why="you asked to delete ProxySQL's data")
+
+
+CLEAN_UPS: dict[str, Callable[[Pass], None]] = {
+    STOP_IN_ORDER: lambda ctx: None,
+    DELETE_DATA: delete_data,
+    "delete-proxysql-pvc": delete_proxy_data,
+    "delete-ssl": delete_certificates,
+}
+
+
+def _stop_pods(ctx: Pass) -> bool:
+    """Members stop from the last to the first, so that the first can start the cluster again."""
+    ours = {
+        component: live
+        for component in WORKLOADS
+        if (live := live_workload(ctx, component)) and ctx.owns(live)
+    }
+    for component, live in ours.items():
+        if live["spec"]["replicas"]:
+            if component == "pxc":
+                record_last_position(ctx)
+            _scale_to_zero(ctx, live)
+    if "pxc" in ours:
+        finish_stopping(ctx)
+    elif live_workload(ctx, "pxc"):
+        # Deleted with `--cascade=orphan`: the members are meant to keep running.
+        return True
+    running = [name_of(pod) for pod in ctx.pods("pxc")]
+    if running:
+        ctx.waiting("Stopping", f"{running[-1]} is to stop")
+    return not running
+
+
+def _scale_to_zero(ctx: Pass, live: Object) -> None:
+    patch = {"metadata": {"uid": live["metadata"]["uid"]}, "spec": {"replicas": 0}}
+    ctx.act(f"scaled StatefulSet {name_of(live)} to 0", lambda: ctx.client.patch(live, patch))
+
+
+def _release(ctx: Pass) -> None:
+    present = ctx.resource["metadata"]["finalizers"]
+    others = [name for name in present if name.removeprefix(PREFIX) not in CLEAN_UPS]
+    set_finalizers(ctx.client, ctx.resource, others)

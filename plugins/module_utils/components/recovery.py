@@ -1,0 +1,140 @@
+"""Bringing back a cluster that has no primary component."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from ..kube.client import ApiError
+from ..kube.streams import execute
+from ..manifests.founding_guard import has_ephemeral_data
+from ..manifests.member_pod import member_pod
+from ..objects import Object, is_terminating, name_of
+from ..passes.context import Pass
+from ..passes.database import session
+from ..passes.health import is_observed, is_serving
+from ..passes.members import members
+from ..procedures import recovery
+from ..procedures.crash_report import SIGNAL
+from ..procedures.members import IN_PRIMARY, Member, Phase
+from ..procedures.pod_trouble import trouble_of
+from ..procedures.recovery import Bootstrap, Choice, Override, Stop
+from .history import History, read_history, write_history
+
+_ALREADY_EXISTS = 409
+
+
+def recover(ctx: Pass, stateful_set: Object) -> None:
+    found, history = members(ctx), read_history(ctx)
+    phases = {member.phase for member in found}
+    if history is None and not phases & {Phase.CRASHED, Phase.NON_PRIMARY}:
+        return
+    history = history or History(members=len(found))
+    has_primary = bool(phases.intersection(IN_PRIMARY))
+    if not has_primary:
+        _start_the_rest(ctx, stateful_set, found)
+    stage = "crashed" if not has_primary else "rejoining" if history.choice else ""
+    _skip_back_offs(ctx, stateful_set, stage)
+    override = _override(ctx)
+    spent = history.spent_override == _spelling(override) != ""
+    step = recovery.next_step(
+        found,
+        known=history.position,
+        choice=history.choice,
+        override=Override() if spent else override,
+        automatic=ctx.cluster.spec.pxc.auto_recovery,
+    )
+    if isinstance(step, Bootstrap):
+        _bootstrap(ctx, step.member, history)
+    elif isinstance(step, Stop):
+        note = ". The present override was used before: remove it, deploy, and set it again"
+        ctx.blocked(step.reason, step.message + (note if spent else ""))
+    elif step:
+        ctx.waiting("Recovering", step.message)
+
+
+def keep_history(ctx: Pass) -> None:
+    """Note who the cluster is while it serves. A cluster at rest is not asked for its position."""
+    history, override = read_history(ctx), _spelling(_override(ctx))
+    if is_serving(ctx):
+        found = members(ctx)
+        position = history.position if history else None
+        reported = [member.position for member in found if member.position]
+        size = ctx.cluster.spec.pxc.size
+        if reported and (not position or position.uuid != reported[0].uuid):
+            position = min(reported)
+        if history and history.choice:
+            ctx.event("Recovered", f"all members have joined {history.choice.pod} at {position}")
+        write_history(ctx, History(members=size, position=position, spent_override=override))
+        ctx.remember("freshStarts", None)
+        if override:
+            ctx.warning("OverrideLeft", "spec.extensions.recovery has no effect now: remove it")
+    elif history and history.spent_override not in ("", override):
+        write_history(ctx, replace(history, spent_override=""))
+
+
+def _override(ctx: Pass) -> Override:
+    wish = ctx.cluster.spec.extensions.recovery
+    return Override(wish.bootstrap_from or "", wish.accept_data_loss)
+
+
+def _spelling(override: Override) -> str:
+    accepted = "acceptDataLoss" if override.accept_data_loss else ""
+    return f"{override.bootstrap_from} {accepted}".strip()
+
+
+def _bootstrap(ctx: Pass, member: Member, history: History) -> None:
+    pod = next(pod for pod in ctx.pods("pxc") if name_of(pod) == member.name)
+    position = member.position if member.position and member.position.is_valid else None
+    choice = Choice(member.name, member.container)
+    write_history(ctx, replace(history, position=position, choice=choice))
+    done = f"restarted the cluster from {member.name} at {member.position}"
+    if member.phase == Phase.NON_PRIMARY:
+        ctx.act(done, lambda: session(ctx, pod).make_primary())
+    else:
+        ctx.act(done, lambda: execute(ctx.client, pod, "pxc", ["sh", "-c", SIGNAL]))
+    ctx.event("Bootstrapping", done)
+    ctx.waiting("Recovering", f"{member.name} is restarting the cluster")
+
+
+def _start_the_rest(ctx: Pass, stateful_set: Object, found: list[Member]) -> None:
+    """Create the pods that the StatefulSet holds back behind one that is not Ready.
+
+    Recovery needs every member's position. A pod with no peer may found a cluster, so this is
+    only safe beside a waiting member or under the founding guard.
+    """
+    phases = {member.phase for member in found}
+    guarded = ctx.cluster.spec.extensions.founding_guard and phases & {Phase.EMPTY, Phase.STUCK}
+    if not (Phase.CRASHED in phases or guarded) or not is_observed(stateful_set):
+        return
+    for member in found:
+        if member.phase == Phase.MISSING and member.has_volume:
+            pod = member_pod(stateful_set, member.ordinal)
+            ctx.act(f"started {member.name} to learn its position", partial(_create, ctx, pod))
+
+
+def _create(ctx: Pass, pod: Object) -> None:
+    try:
+        ctx.client.create(pod)
+    except ApiError as error:
+        if error.status != _ALREADY_EXISTS:
+            raise
+
+
+def _skip_back_offs(ctx: Pass, stateful_set: Object, stage: str) -> None:
+    """Replace pods that only wait for the kubelet, whose pauses grow to five minutes.
+
+    One that failed may have done so for want of a primary: it gets one fresh start in each stage.
+    """
+    if has_ephemeral_data(stateful_set["spec"]["template"]["spec"]):
+        return
+    for pod in ctx.pods("pxc"):
+        trouble, tried = trouble_of(pod, ctx.now), ctx.recall("freshStarts", [])
+        if not trouble or trouble.container != "pxc" or is_terminating(pod):
+            continue
+        attempt = f"{name_of(pod)} {stage}"
+        if trouble.reason == "CrashLoop" and stage and attempt not in tried:
+            ctx.remember("freshStarts", [*tried, attempt])
+        elif trouble.reason != "BackOff":
+            continue
+        ctx.delete(pod, why="its restart need not wait")

@@ -1,0 +1,73 @@
+"""SmartUpdate: restarting members onto a new template, one at a time."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+from ..objects import Object, name_of, timestamp
+from ..passes.context import Pass
+from ..passes.database import session, writer
+from ..passes.health import is_observed
+from ..passes.members import members
+from ..procedures import rollout
+from ..procedures.members import Member
+from ..procedures.rollout import Drain, Restart, Traffic, Undrain
+from ..sql.errors import SqlError
+from .backups import running_backup
+from .maintenance import closed_until
+
+
+def roll_out(ctx: Pass, stateful_set: Object) -> None:
+    strategy, found = ctx.cluster.spec.update_strategy, members(ctx)
+    if strategy == "OnDelete" or not is_observed(stateful_set):
+        return
+    # Kubernetes' own rolling update never replaces a pod that is not Ready, so this helps it too.
+    for member in rollout.broken_members(found):
+        ctx.delete(_pod(ctx, member), why="it cannot start, and the spec has changed since")
+    drain = ctx.recall("drain", {})
+    if strategy != "SmartUpdate" or not (drain or any(member.outdated for member in found)):
+        return
+    if not drain and closed_until(ctx):
+        return
+    backup = running_backup(ctx)
+    held_by = f"backup {backup} is running" if backup else ""
+    step = rollout.next_step(found, _traffic(ctx, found, drain), held_by=held_by)
+    if isinstance(step, Drain):
+        ctx.remember("drain", {"pod": step.member.name, "since": timestamp(ctx.now)})
+        ctx.act(
+            f"drained the writer {step.member.name}", session(ctx, _pod(ctx, step.member)).drain
+        )
+    elif isinstance(step, Undrain):
+        undrain = session(ctx, _pod(ctx, step.member)).undrain
+        ctx.act(f"returned {step.member.name} to service", undrain)
+        ctx.remember("drain", None)
+    elif isinstance(step, Restart):
+        ctx.delete(_pod(ctx, step.member), why=f"it runs an old template, and {step.why}")
+    elif step is None:
+        ctx.remember("drain", None)
+        return
+    left = sum(member.outdated for member in found)
+    cause = f": {step.message}" if isinstance(step, rollout.Wait) else ""
+    ctx.waiting("RollingUpdate", f"{left} of {len(found)} members are still to restart{cause}")
+
+
+def _pod(ctx: Pass, member: Member) -> Object:
+    return next(pod for pod in ctx.pods("pxc") if name_of(pod) == member.name)
+
+
+def _traffic(ctx: Pass, found: list[Member], drain: Object) -> Traffic:
+    if not all(member.ready for member in found):
+        return Traffic(writer=None, draining=drain.get("pod", ""))
+    try:
+        current = writer(ctx)
+    except SqlError:
+        current = None
+    drained = next((m for m in found if m.name == drain.get("pod") and m.drained), None)
+    if drained is None:
+        return Traffic(writer=current)
+    return Traffic(
+        writer=current,
+        draining=drained.name,
+        drain_seconds=(ctx.now - datetime.fromisoformat(drain["since"])).total_seconds(),
+        sessions_left=session(ctx, _pod(ctx, drained)).client_sessions(),
+    )

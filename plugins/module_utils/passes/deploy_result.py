@@ -1,0 +1,64 @@
+"""What the opening of a deployment tells the user, and the roles that follow."""
+
+from __future__ import annotations
+
+from ..kube.diff import ansible_diff
+from ..objects import Object, describe
+from ..task import Task
+from .deploy import Deployment
+from .order import ROLES
+from .plan import plan_lines, restarts
+from .status import publish
+from .summary import announce, outcome_of
+from .targets import Journal
+
+
+def applied_result(task: Task, deployment: Deployment) -> Object:
+    journal, unsettled = Journal(task), []
+    for text, diff in _stored(deployment):
+        journal.note("", text, diff)
+    due: dict[str, list[Object]] = {role: [] for role in ROLES}
+    for ctx in deployment.passes:
+        target = {"name": ctx.name, "namespace": ctx.namespace}
+        if ctx.report.settled and not deployment.stored:
+            publish(ctx)
+            announce(task, ctx)
+            continue
+        unsettled.append(target)
+        for role in due.keys() & ctx.report.due:
+            due[role].append(target)
+    return journal.result() | {
+        "due": {role: clusters for role, clusters in due.items() if clusters},
+        "unsettled": unsettled,
+        "clusters": [outcome_of(ctx) for ctx in deployment.passes],
+    }
+
+
+def plan_result(task: Task, deployment: Deployment) -> Object:
+    stored = _stored(deployment)
+    lines, diffs = [text for text, _ in stored], [diff for _, diff in stored]
+    restarting: list[dict[str, str]] = []
+    for ctx in deployment.passes:
+        planned = restarts(ctx)
+        lines += plan_lines(ctx, planned)
+        diffs += [change.diff for change in ctx.report.changes]
+        restarting += planned
+    changed = bool(stored or restarting or any(ctx.report.changes for ctx in deployment.passes))
+    shown = [*lines, *([] if restarting else ["no pod restarts"])] if lines else ["nothing to do"]
+    task.progress("Plan:" + "".join(f"\n  {line}" for line in shown))
+    result = {"changed": changed, "changes": lines, "restarts": restarting}
+    result |= {"due": {}, "unsettled": [], "clusters": list(map(outcome_of, deployment.passes))}
+    return result | {"diff": list(filter(None, diffs))} if task.diff else result
+
+
+def _stored(deployment: Deployment) -> list[tuple[str, Object | None]]:
+    return [
+        (
+            f"{outcome.action} {describe(desired)}",
+            # A CRD's schema would bury the diff that the user came for.
+            None
+            if desired["kind"] == "CustomResourceDefinition"
+            else ansible_diff(desired, outcome.diff),
+        )
+        for desired, outcome in deployment.stored
+    ]

@@ -1,0 +1,153 @@
+"""Finding out what each Galera member is doing."""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+
+from .. import kinds
+from ..errors import PxcError
+from ..kube.client import ApiError
+from ..kube.streams import execute
+from ..manifests import founding_guard, names
+from ..objects import Object, dig, is_ready, is_terminating, labels_of, name_of, ordinal_of
+from ..procedures.crash_report import INSPECT, RECOVERY_MARKER, read_crash_report
+from ..procedures.members import Member, Phase, Position
+from ..procedures.pod_trouble import container_statuses, trouble_of
+from ..sql.errors import SqlError
+from .context import Pass
+from .database import session
+
+_LOG_LINES = 400
+_EXEC_SECONDS = 5
+_FORBIDDEN = 403
+
+
+def members(ctx: Pass) -> list[Member]:
+    """Every member that has a pod or should have one, asked once in a pass."""
+    if "members" not in ctx.shared:
+        ctx.shared["members"] = _taken_on_trust(ctx) or ask_members(ctx)
+    found: list[Member] = ctx.shared["members"]
+    return found
+
+
+def ask_members(ctx: Pass) -> list[Member]:
+    pods = {ordinal_of(pod): pod for pod in ctx.pods("pxc")}
+    stateful_set = ctx.get(kinds.STATEFUL_SET, names.workload(ctx.cluster, "pxc"))
+    claimed = claimed_ordinals(ctx)
+    ordinals = {*pods, *range(dig(stateful_set, "spec", "replicas", default=0))}
+    known = [
+        _from_pod(ctx, pods[ordinal])
+        if ordinal in pods
+        else Member(name=names.pod(ctx.cluster, "pxc", ordinal), phase=Phase.MISSING)
+        for ordinal in sorted(ordinals)
+    ]
+    if dig(stateful_set, "spec", "volumeClaimTemplates"):
+        known = [replace(member, has_volume=member.ordinal in claimed) for member in known]
+    with ThreadPoolExecutor(max_workers=9) as pool:
+        return list(pool.map(lambda member: _ask(ctx, member, pods.get(member.ordinal)), known))
+
+
+def data_claims(ctx: Pass) -> list[Object]:
+    prefix = names.data_claim(ctx.cluster, 0).removesuffix("0")
+    claims = ctx.find(kinds.CLAIM, "pxc")
+    return [claim for claim in claims if name_of(claim).removeprefix(prefix).isdigit()]
+
+
+def claimed_ordinals(ctx: Pass) -> set[int]:
+    """The members whose claim has been given a volume."""
+    return {ordinal_of(claim) for claim in data_claims(ctx) if dig(claim, "spec", "volumeName")}
+
+
+def is_outdated(ctx: Pass, pod: Object, component: str) -> bool:
+    stateful_set = ctx.get(kinds.STATEFUL_SET, names.workload(ctx.cluster, component))
+    revision = dig(stateful_set, "status", "updateRevision")
+    return revision not in (None, labels_of(pod).get("controller-revision-hash"))
+
+
+def is_waiting(ctx: Pass, pod: Object) -> bool:
+    """Whether the pod runs the wait for a crash recovery, and so no server."""
+    if _running(pod, "pxc"):
+        with suppress(PxcError):
+            argv = ["test", "-f", RECOVERY_MARKER]
+            return execute(ctx.client, pod, "pxc", argv, timeout=_EXEC_SECONDS).code == 0
+    return False
+
+
+def _taken_on_trust(ctx: Pass) -> list[Member]:
+    """The members of a cluster at rest, at no cost.
+
+    Ready alone proves nothing, because a member that waits for crash recovery is Ready too. But a
+    container that was once seen synced cannot come to wait without a restart.
+    """
+    proxies = [*ctx.pods("haproxy"), *ctx.pods("proxysql")]
+    found = [_from_pod(ctx, pod) for pod in ctx.pods("pxc")]
+    at_rest = (
+        len(found) == ctx.cluster.spec.pxc.size
+        and all(map(is_ready, proxies))
+        and all(member.ready and not member.outdated for member in found)
+        and {member.name: member.container for member in found} == ctx.recall("synced")
+        and not ctx.recall("drain")
+    )
+    return [replace(member, phase=Phase.SYNCED) for member in found] if at_rest else []
+
+
+def _running(pod: Object, container: str) -> str:
+    """The ID of the container's present run, if it runs."""
+    for status in container_statuses(pod):
+        if status["name"] == container and "running" in status.get("state", {}):
+            return str(status.get("containerID", "")).rpartition("/")[2][:12]
+    return ""
+
+
+def _from_pod(ctx: Pass, pod: Object) -> Member:
+    trouble, container = trouble_of(pod, ctx.now), _running(pod, "pxc")
+    # A broken sidecar does not stop the server, which still counts towards the quorum.
+    stuck = trouble and not (container and trouble.container)
+    phase = Phase.STUCK if stuck else Phase.STOPPING if is_terminating(pod) else Phase.STARTING
+    return Member(
+        name=name_of(pod),
+        phase=phase,
+        container=container,
+        ready=is_ready(pod),
+        outdated=is_outdated(ctx, pod, "pxc"),
+        detail=trouble.message if trouble else "",
+    )
+
+
+def _ask(ctx: Pass, member: Member, pod: Object | None) -> Member:
+    if pod is None or member.phase != Phase.STARTING:
+        return member
+    if _running(pod, founding_guard.CONTAINER):
+        with suppress(ApiError):
+            if founding_guard.HOLDING in ctx.client.logs(pod, founding_guard.CONTAINER, tail=1):
+                return replace(member, phase=Phase.EMPTY)
+    if not member.container:
+        return member
+    try:
+        return _ask_server(ctx, member, pod)
+    except SqlError as error:
+        member = replace(member, detail=str(error) if member.ready else "")
+    try:
+        volume = execute(ctx.client, pod, "pxc", ["sh", "-c", INSPECT], timeout=_EXEC_SECONDS)
+        log = ctx.client.logs(pod, "pxc", tail=_LOG_LINES)
+    except PxcError as error:
+        if isinstance(error, ApiError) and error.status == _FORBIDDEN:
+            raise
+        return member
+    if volume.code != 0:
+        return member
+    return read_crash_report(member, volume.stdout, log)
+
+
+def _ask_server(ctx: Pass, member: Member, pod: Object) -> Member:
+    galera = session(ctx, pod).galera_status()
+    if not galera.primary:
+        phase = Phase.NON_PRIMARY
+    elif galera.state == "Synced":
+        phase = Phase.SYNCED
+    else:
+        phase = Phase.DONOR if galera.state.startswith("Donor") else Phase.JOINING
+    position = Position(galera.uuid, galera.last_committed)
+    return replace(member, phase=phase, position=position, drained=galera.drained)

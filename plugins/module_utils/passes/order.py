@@ -1,0 +1,25 @@
+"""The steps of a pass, in order, each under the role that runs it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..components import backups, config_maps, haproxy, proxysql, pxc, tls, users
+from .context import Pass
+
+Step = Callable[[Pass], None]
+
+ROLES: dict[str, list[Step]] = {
+    "restore": [],
+    "config_maps": [config_maps.reconcile],
+    "users": [users.reconcile],
+    "tls": [tls.reconcile],
+    "pxc": [pxc.reconcile],
+    "haproxy": [haproxy.reconcile],
+    "proxysql": [proxysql.reconcile],
+    "backups": [backups.reconcile],
+    "monitoring": [],
+}
+
+# Run while the cluster is being deleted, before its finalizers are served.
+FINALIZERS: list[Step] = []

@@ -1,0 +1,82 @@
+"""The plan: what a dry pass recorded, and the restarts that will follow from it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from ..components.maintenance import closed_until
+from ..manifests import names
+from ..objects import name_of
+from ..procedures.rollout import restart_order
+from ..sql.errors import SqlError
+from .context import Pass
+from .database import writer
+from .health import WORKLOADS, live_workload
+from .members import is_outdated
+
+_TEMPLATE = "spec.template."
+_CONTENT = {
+    "configuration-hash": "its configuration",
+    "env-secret-config-hash": "its environment Secret",
+    "last-applied-secret": "a system password",
+    "ssl-hash": "the certificates",
+    "ssl-internal-hash": "the certificates",
+    "vault-config-hash": "the Vault Secret",
+}
+
+
+def restarts(ctx: Pass) -> list[dict[str, str]]:
+    """Each pod that will restart, in order, with the cause."""
+    planned = []
+    for component in WORKLOADS:
+        live, fields = live_workload(ctx, component), _changed_fields(ctx, component)
+        if live is None:
+            continue
+        staying = ctx.pods(component)[: live["spec"]["replicas"]]
+        pods = [name_of(pod) for pod in staying if fields or is_outdated(ctx, pod, component)]
+        because = ", ".join(fields) or "an earlier change"
+        if pods:
+            order = restart_order(pods, _writer(ctx) if component == "pxc" else None)
+            planned += [{"pod": pod, "because": because, "when": _when(ctx)} for pod in order]
+    return planned
+
+
+def plan_lines(ctx: Pass, planned: list[dict[str, str]]) -> list[str]:
+    report = ctx.report
+    lines = [
+        change.text + (f" ({', '.join(change.paths)})" if change.paths else "")
+        for change in report.changes
+    ]
+    lines += [
+        f"restart {step}: {entry['pod']}, because of {entry['because']} {entry['when']}".rstrip()
+        for step, entry in enumerate(planned, 1)
+    ]
+    lines += [f"later: {step}" for step in report.forecast]
+    return lines + [f"blocked: {finding.message}" for finding in report.blocked]
+
+
+def _changed_fields(ctx: Pass, component: str) -> list[str]:
+    subject = f"StatefulSet {names.workload(ctx.cluster, component)}"
+    paths = [
+        path.removeprefix(_TEMPLATE).removeprefix("spec.")
+        for change in ctx.report.changes
+        if change.text.endswith(subject)
+        for path in change.paths
+        if path.startswith(_TEMPLATE)
+    ]
+    told = [next((text for key, text in _CONTENT.items() if key in path), path) for path in paths]
+    return list(dict.fromkeys(told))
+
+
+def _writer(ctx: Pass) -> str | None:
+    if ctx.cluster.spec.update_strategy == "SmartUpdate":
+        with ctx.cleanup, suppress(SqlError):
+            return writer(ctx)
+    return None
+
+
+def _when(ctx: Pass) -> str:
+    if ctx.cluster.spec.update_strategy == "OnDelete":
+        return "when you delete it"
+    opening = closed_until(ctx)
+    return f"in the maintenance window from {opening}" if opening else ""

@@ -1,0 +1,56 @@
+"""Repeating passes until a cluster is settled, and showing how it goes."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+from ..errors import PxcError
+from ..task import Task
+from .context import Pass
+from .runner import run_pass
+from .targets import Journal
+
+_PAUSE_SECONDS = 0.5
+# A pod that was just replaced or corrected can still show its old trouble for a pass.
+_PASSES_TO_BE_SURE = 2
+
+
+class UnsettledError(PxcError):
+    """The time ran out. Nothing is lost: the next run goes on from here."""
+
+
+def settle(
+    task: Task,
+    name: str,
+    namespace: str,
+    *,
+    timeout: float,
+    until: Callable[[Pass], bool] | None = None,
+    journal: Journal | None = None,
+) -> Pass:
+    """The last pass. With `until`, that alone ends the wait."""
+    deadline, waits_for, blocked_passes = time.monotonic() + timeout, "", 0
+    journal = journal or Journal(task)
+    while True:
+        ctx = journal.add(run_pass(task.client, name, namespace))
+        report = ctx.report
+        if until(ctx) if until else report.settled:
+            return ctx
+        stuck = bool(report.blocked) and not report.due and until is None
+        blocked_passes = blocked_passes + 1 if stuck else 0
+        if blocked_passes >= _PASSES_TO_BE_SURE:
+            raise blocked_error(ctx)
+        pending = "; ".join(found.message for found in (*report.blocked, *report.waiting))
+        if pending and pending != waits_for:
+            task.progress(f"{name}: waiting: {pending}")
+        waits_for = pending or waits_for
+        if time.monotonic() >= deadline:
+            raise UnsettledError(f"cluster {name} is not settled after {timeout:g} s: {waits_for}")
+        if pending or not report.due:
+            time.sleep(_PAUSE_SECONDS)
+
+
+def blocked_error(ctx: Pass) -> PxcError:
+    causes = "".join(f"\n- {finding.message}" for finding in ctx.report.blocked)
+    return PxcError(f"cluster {ctx.name} cannot go on:{causes}")

@@ -1,0 +1,93 @@
+"""Removing a cluster: members in order, then its resource, and its data only when asked."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+
+from .. import kinds
+from ..components import finalizers
+from ..errors import PxcError
+from ..objects import Object, describe, dig, is_terminating, name_of
+from ..task import Task
+from .context import Pass
+from .health import WORKLOADS, live_workload
+from .members import data_claims
+from .runner import ClusterMissingError
+from .settle import blocked_error, settle
+from .targets import Journal
+
+_POLL_SECONDS = 0.25
+
+
+def tear_down(task: Task, name: str, namespace: str, *, delete_data: bool, timeout: int) -> Object:
+    deadline = time.monotonic() + timeout
+    resource = task.client.get(kinds.CLUSTER, name, namespace)
+    journal = Journal(task)
+    if resource is not None and not is_terminating(resource):
+        if not task.check_mode:
+            _start_deletion(task, resource)
+        journal.note(name, f"deleted {describe(resource)}")
+    if resource is not None and not task.check_mode:
+        with suppress(ClusterMissingError):
+            settle(task, name, namespace, timeout=timeout, until=_released, journal=journal)
+        _await_gone(task, resource, deadline, claims_too=False)
+
+    # What outlives the resource is found by its labels, so this also works long after.
+    metadata = {"name": name, "namespace": namespace}
+    kind = {"apiVersion": kinds.CLUSTER.api_version, "kind": kinds.CLUSTER.kind}
+    former = resource or kind | {"metadata": metadata}
+    ctx = _view(task, former)
+    asked = list(finalizers.CLEAN_UPS) if delete_data else finalizers.finalizers_of(former)
+    if finalizers.DELETE_DATA in asked and ctx.pods("pxc") and not task.check_mode:
+        raise PxcError(f"members of {name} still run without a resource, so its data was kept")
+    for clean_up in asked:
+        finalizers.CLEAN_UPS[clean_up](ctx)
+    journal.add(ctx)
+    if finalizers.DELETE_DATA in asked and not task.check_mode:
+        _await_gone(task, former, deadline, claims_too=True)
+    kept = [describe(obj) for obj in (*ctx.find(kinds.CLAIM), *ctx.find(kinds.SECRET))]
+    if resource is None and not journal.changes:
+        task.warn(str(ClusterMissingError(name, namespace)))
+    if kept:
+        task.progress(f"{name}: kept {', '.join(kept)}")
+    return journal.result() | {"kept": kept}
+
+
+def _released(ctx: Pass) -> bool:
+    held = finalizers.finalizers_of(ctx.resource)
+    if held and ctx.report.blocked and not ctx.report.due:
+        raise blocked_error(ctx)
+    return not held
+
+
+def _start_deletion(task: Task, resource: Object) -> None:
+    if finalizers.STOP_IN_ORDER not in finalizers.finalizers_of(resource):
+        in_order = finalizers.PREFIX + finalizers.STOP_IN_ORDER
+        step = {"op": "add", "path": "/metadata/finalizers/-", "value": in_order}
+        if not dig(resource, "metadata", "finalizers"):
+            step = {"op": "add", "path": "/metadata/finalizers", "value": [in_order]}
+        task.client.patch(resource, [step], patch_type="json")
+    task.client.delete(resource)
+
+
+def _view(task: Task, former: Object) -> Pass:
+    return Pass(task.client, former, finalizers.lenient_cluster(former), dry=task.check_mode)
+
+
+def _await_gone(task: Task, former: Object, deadline: float, *, claims_too: bool) -> None:
+    while True:
+        ctx = _view(task, former)
+        workloads = [live_workload(ctx, component) for component in WORKLOADS]
+        left = [live for live in workloads if live and ctx.owns(live)]
+        left += data_claims(ctx) if claims_too else []
+        resource = task.client.get(kinds.CLUSTER, name_of(former), ctx.namespace)
+        if resource is None and not left:
+            return
+        if time.monotonic() >= deadline:
+            held = [resource] if resource else left
+            told = [
+                f"{describe(obj)} {dig(obj, 'metadata', 'finalizers', default='')}" for obj in held
+            ]
+            raise PxcError(f"still waiting for the deletion of {', '.join(told)}")
+        time.sleep(_POLL_SECONDS)

@@ -1,0 +1,2 @@
+---
+backups_clusters: "{{ __resources_applied['due']['backups'] | default([]) }}"

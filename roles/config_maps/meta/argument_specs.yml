@@ -1,0 +1,14 @@
+---
+argument_specs:
+  main:
+    short_description: Reconcile configuration
+    description:
+      - Keeps the ConfigMaps of custom and auto-tuned configuration and of hook scripts.
+      - Takes the steps that are safe now, and does not wait for pods.
+    options:
+      config_maps_clusters:
+        description:
+          - The clusters to work on, each with a C(name) and a C(namespace).
+          - Defaults to those in which the role C(pxc.k8s.resources) found such work.
+        type: list
+        elements: dict

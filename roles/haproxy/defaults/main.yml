@@ -1,0 +1,2 @@
+---
+haproxy_clusters: "{{ __resources_applied['due']['haproxy'] | default([]) }}"

@@ -1,0 +1,2 @@
+---
+monitoring_clusters: "{{ __resources_applied['due']['monitoring'] | default([]) }}"

@@ -1,0 +1,2 @@
+---
+proxysql_clusters: "{{ __resources_applied['due']['proxysql'] | default([]) }}"

@@ -1,0 +1,14 @@
+---
+argument_specs:
+  main:
+    short_description: Reconcile ProxySQL
+    description:
+      - Keeps ProxySQL with its Services, or removes it when it is switched off.
+      - Takes the steps that are safe now, and does not wait for pods.
+    options:
+      proxysql_clusters:
+        description:
+          - The clusters to work on, each with a C(name) and a C(namespace).
+          - Defaults to those in which the role C(pxc.k8s.resources) found such work.
+        type: list
+        elements: dict

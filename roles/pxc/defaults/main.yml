@@ -1,0 +1,2 @@
+---
+pxc_clusters: "{{ __resources_applied['due']['pxc'] | default([]) }}"

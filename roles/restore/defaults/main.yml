@@ -1,0 +1,2 @@
+---
+restore_clusters: "{{ __resources_applied['due']['restore'] | default([]) }}"

@@ -1,0 +1,14 @@
+---
+argument_specs:
+  main:
+    short_description: Repeat passes until clusters are settled
+    description:
+      - Closes a deployment that the role C(pxc.k8s.resources) opened. Shows progress, writes
+        status, and ends with how to connect or with why it cannot finish.
+    options:
+      pxc_wait:
+        description: Whether to go on after the first pass. True unless given.
+        type: bool
+      pxc_timeout:
+        description: Seconds to wait for each cluster. 1800 unless given.
+        type: int

@@ -1,0 +1,2 @@
+---
+tls_clusters: "{{ __resources_applied['due']['tls'] | default([]) }}"

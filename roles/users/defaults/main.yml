@@ -1,0 +1,2 @@
+---
+users_clusters: "{{ __resources_applied['due']['users'] | default([]) }}"

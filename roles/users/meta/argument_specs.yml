@@ -1,0 +1,14 @@
+---
+argument_specs:
+  main:
+    short_description: Reconcile passwords and accounts
+    description:
+      - Generates and rotates the system passwords, and keeps the accounts of spec.users.
+      - Takes the steps that are safe now, and does not wait for pods.
+    options:
+      users_clusters:
+        description:
+          - The clusters to work on, each with a C(name) and a C(namespace).
+          - Defaults to those in which the role C(pxc.k8s.resources) found such work.
+        type: list
+        elements: dict
