@@ -25,7 +25,7 @@ def component_labels(cluster: Cluster, component: str) -> dict[str, str]:
 
 def common_labels(cluster: Cluster, component: str | None = None) -> dict[str, str]:
     """For the objects that older versions left bare, such as ConfigMaps and certificates."""
-    if not cluster.has(Feature.COMMON_LABELS):
+    if not cluster.has(Feature.STANDARD_LABELS):
         return {}
     return component_labels(cluster, component) if component else cluster_labels(cluster)
 
@@ -33,6 +33,6 @@ def common_labels(cluster: Cluster, component: str | None = None) -> dict[str, s
 def selector_labels(cluster: Cluster, component: str) -> dict[str, str]:
     """What a Service selects by."""
     labels = component_labels(cluster, component)
-    if cluster.has(Feature.COMMON_LABELS):
+    if cluster.has(Feature.STANDARD_LABELS):
         return labels
     return {key: labels[key] for key in (NAME, INSTANCE, COMPONENT)}

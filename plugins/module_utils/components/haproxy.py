@@ -1,0 +1,38 @@
+"""HAProxy in front of the members."""
+
+from __future__ import annotations
+
+from .. import kinds
+from ..manifests.haproxy import stateful_set
+from ..objects import dig
+from ..passes.context import Pass
+from ..passes.health import live_workload
+from ..spec.problems import Problem, SpecError
+from ..spec.versions import Feature
+from .workload import apply_workload, remove_workload
+
+
+def reconcile(ctx: Pass) -> None:
+    if ctx.cluster.spec.haproxy.enabled:
+        apply_workload(ctx, "haproxy", stateful_set(ctx.cluster, ctx.get))
+    else:
+        _check_switch_to_proxysql(ctx)
+        remove_workload(ctx, "haproxy")
+
+
+def _check_switch_to_proxysql(ctx: Pass) -> None:
+    """Behind HAProxy, MySQL 8 gave accounts a password hash that an older ProxySQL cannot use."""
+    cluster = ctx.cluster
+    if not cluster.spec.proxysql.enabled or cluster.has(Feature.CACHING_SHA2_WITH_PROXYSQL):
+        return
+    live = live_workload(ctx, "haproxy")
+    version = dig(ctx.status, "pxc", "version", default="")
+    if live and ctx.owns(live) and not version.startswith("5.7"):
+        reason = (
+            f"cannot replace HAProxy at crVersion {cluster.version}, whose ProxySQL cannot check "
+            "the accounts' caching_sha2_password: move to crVersion "
+            f"{Feature.CACHING_SHA2_WITH_PROXYSQL.since} first"
+        )
+        raise SpecError(
+            f"{kinds.CLUSTER.kind} {ctx.name}", [Problem("spec.proxysql.enabled", reason)]
+        )

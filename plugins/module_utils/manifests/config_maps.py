@@ -1,0 +1,43 @@
+"""The ConfigMaps: configuration files, auto-tuned settings and hook scripts."""
+
+from __future__ import annotations
+
+import math
+
+from .. import kinds
+from ..objects import Object, dig
+from ..spec.cluster import Cluster
+from ..spec.quantity import parse_quantity
+from . import names
+from .labels import common_labels
+from .mysql_config import auto_tuned
+from .parts import manifest
+
+
+def config_maps(cluster: Cluster) -> list[Object]:
+    return [
+        manifest(cluster, kinds.CONFIG_MAP, name, common_labels(cluster), data={file: text})
+        for name, (file, text) in _files(cluster).items()
+        if text
+    ]
+
+
+def config_map_names(cluster: Cluster) -> list[str]:
+    """Of all that the cluster can have, wanted or not."""
+    return list(_files(cluster))
+
+
+def _files(cluster: Cluster) -> dict[str, tuple[str, str]]:
+    spec = cluster.spec
+    memory = dig(spec.pxc.resources, "limits", "memory")
+    tuned = "" if memory is None else auto_tuned(cluster, math.ceil(parse_quantity(memory)))
+    files = {names.auto_tune_config(cluster): ("auto-config.cnf", tuned)}
+    for component, file, settings, in_use in (
+        ("pxc", "init.cnf", spec.pxc, True),
+        ("haproxy", "haproxy-global.cfg", spec.haproxy, spec.haproxy.enabled),
+        ("proxysql", "proxysql.cnf", spec.proxysql, spec.proxysql.enabled),
+        ("logcollector", "fluentbit_custom.conf", spec.logcollector, True),
+    ):
+        files[names.workload(cluster, component)] = (file, settings.configuration if in_use else "")
+        files[names.hook_script(cluster, component)] = ("hook.sh", settings.hook_script)
+    return files

@@ -1,0 +1,34 @@
+"""The sidecar that rewrites a proxy's configuration whenever a Service's pods change."""
+
+from __future__ import annotations
+
+from ..objects import Object
+from ..spec.cluster import Cluster
+from ..spec.versions import Feature
+from .parts import compact, env_from
+from .workload import pod_settings
+
+
+def peer_watcher(cluster: Cluster, proxy: str, watched: str, fields: Object) -> Object:
+    """`watched` is pxc or proxysql; `fields` give its Service in PXC_SERVICE or PROXYSQL_SERVICE."""
+    pod = pod_settings(cluster, proxy)
+    if cluster.has(Feature.INIT_SCRIPTS):
+        directory, script = "/opt/percona", f"{proxy}_add_{watched}_nodes.sh"
+    else:
+        directory, script = "/usr/bin", f"add_{watched}_nodes.sh"
+    arguments = [
+        f"{directory}/peer-list",
+        f"-on-change={directory}/{script}",
+        f"-service=$({watched.upper()}_SERVICE)",
+    ]
+    if cluster.has(Feature.PEER_LIST_PROTOCOL):
+        arguments.append("-protocol=$(PEER_LIST_SRV_PROTOCOL)")
+    common = {
+        "name": f"{watched}-monit",
+        "image": pod.image,
+        "imagePullPolicy": pod.image_pull_policy,
+        "args": arguments,
+        "envFrom": env_from(pod.env_vars_secret),
+        "resources": pod.sidecar_resources,
+    }
+    return compact(common | fields)

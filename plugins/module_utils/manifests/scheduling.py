@@ -1,0 +1,47 @@
+"""Where a component's pods may run."""
+
+from __future__ import annotations
+
+from ..objects import Object
+from ..spec.pod import PodSpec
+from .parts import compact
+
+
+def scheduling(pod: PodSpec, labels: dict[str, str]) -> Object:
+    """The fields of a pod spec that place it. `labels` select the pods to keep it apart from."""
+    return compact(
+        {
+            "affinity": _affinity(pod, labels),
+            "topologySpreadConstraints": topology_spread(pod.topology_spread_constraints, labels),
+            "nodeSelector": pod.node_selector,
+            "tolerations": pod.tolerations,
+            "schedulerName": pod.scheduler_name,
+            "priorityClassName": pod.priority_class_name,
+            "runtimeClassName": pod.runtime_class_name,
+        }
+    )
+
+
+def topology_spread(constraints: list[Object], labels: dict[str, str]) -> list[Object]:
+    return [_completed(constraint, labels) for constraint in constraints]
+
+
+def _completed(constraint: Object, labels: dict[str, str]) -> Object:
+    defaults: Object = {
+        "maxSkew": 1,
+        "topologyKey": "kubernetes.io/hostname",
+        "whenUnsatisfiable": "ScheduleAnyway",
+    }
+    if constraint.get("labelSelector") is None and constraint.get("matchLabelKeys") is None:
+        defaults["labelSelector"] = {"matchLabels": labels}
+    return constraint | {key: constraint.get(key) or value for key, value in defaults.items()}
+
+
+def _affinity(pod: PodSpec, labels: dict[str, str]) -> Object | None:
+    if pod.affinity.advanced is not None:
+        return pod.affinity.advanced
+    key = pod.affinity.anti_affinity_topology_key
+    if key == "none":
+        return None
+    term = {"labelSelector": {"matchLabels": labels}, "topologyKey": key}
+    return {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
