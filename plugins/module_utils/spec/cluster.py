@@ -12,9 +12,11 @@ from .cluster_spec import ClusterSpec, Platform
 from .defaults import with_defaults
 from .extensions import Timings
 from .formats import matching
+from .memory_template import expanded_configuration
 from .problems import Problem
 from .resource import Resource, identity, raise_problems, read_spec
 from .shapes import walk
+from .update import updated
 from .versions import Feature, Version, parse_version
 
 # It starts the names of Services, and of pods whose labels hold that name and a hash.
@@ -48,6 +50,15 @@ def parse_cluster(resource: Object, *, platform: Platform = "kubernetes") -> Clu
     name = str(identity(resource)["name"])
     spec = with_defaults(given, name, version, timings, platform)
     rules = [*_too_new(given, version), *rule_problems(spec, name)]
+    for component in ("pxc", "haproxy", "proxysql"):
+        pod = getattr(spec, component)
+        try:
+            if component == "pxc" or pod.enabled:
+                pod = updated(pod, configuration=expanded_configuration(pod))
+                spec = updated(spec, **{component: pod})
+        except ValueError as error:
+            path = f"spec.{component}"
+            rules.append(Problem(f"{path}.configuration", str(error), f"{path}.resources"))
     raise_problems(kinds.CLUSTER, resource, problems, rules)
     return Cluster(**identity(resource), spec=spec, version=version)
 

@@ -6,14 +6,17 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
+from ..objects import dig
 from .cluster_spec import ClusterSpec
 from .defaults import FEWEST_SAFE_PROXIES, SAFE_MEMBER_COUNTS
 from .members import PXCSpec
 from .pod_rules import pod_problems
 from .problems import Problem, repeated
+from .quantity import parse_quantity
 from .storage_rules import backup_problems
 
 _RESERVED_CHANNELS = ("group_replication_applier", "group_replication_recovery")
+_LEAST_MEMORY = "12Mi"
 _SHORTEST_CERTIFICATE = timedelta(hours=1)
 _CA_RENEWAL_LEAD = timedelta(hours=730)
 
@@ -32,12 +35,17 @@ def _sizes(spec: ClusterSpec) -> Iterator[Problem]:
     if spec.pause:
         return
     if spec.pxc.size not in SAFE_MEMBER_COUNTS and not spec.unsafe_flags.pxc_size:
-        yield Problem("spec.pxc.size", "must be 3 or 5, unless spec.unsafeFlags.pxcSize is set")
+        yield Problem(
+            "spec.pxc.size",
+            "must be 3 or 5, unless spec.unsafeFlags.pxcSize is set",
+            "spec.unsafeFlags",
+        )
     for name, proxy in (("haproxy", spec.haproxy), ("proxysql", spec.proxysql)):
         if proxy.enabled and proxy.size < FEWEST_SAFE_PROXIES and not spec.unsafe_flags.proxy_size:
             yield Problem(
                 f"spec.{name}.size",
                 f"must be at least {FEWEST_SAFE_PROXIES}, unless spec.unsafeFlags.proxySize is set",
+                "spec.unsafeFlags",
             )
 
 
@@ -49,6 +57,9 @@ def _components(spec: ClusterSpec) -> Iterator[Problem]:
     ):
         yield Problem("spec.updateStrategy", "SmartUpdate needs HAProxy or ProxySQL to be enabled")
     yield from pod_problems(spec, "pxc", spec.pxc, expose=spec.pxc.expose)
+    memory = dig(spec.pxc.resources, "limits", "memory", default=_LEAST_MEMORY)
+    if parse_quantity(memory) < parse_quantity(_LEAST_MEMORY):
+        yield Problem("spec.pxc.resources.limits.memory", f"must be at least {_LEAST_MEMORY}")
     if spec.haproxy.enabled:
         yield from pod_problems(
             spec,

@@ -2,5 +2,5 @@
 
 from __future__ import annotations
 
-CRD_REVISION = 1
-CRD_DIGEST = "3624faa6e7ca776a"
+CRD_REVISION = 2
+CRD_DIGEST = "e8591db887916bbb"

@@ -12,16 +12,19 @@ from .node import Node, setting
 
 class Exporter(Node):
     image: Image = setting(
-        "quay.io/prometheus/mysqld-exporter:v0.17.2", "Image of mysqld_exporter 0.15 or newer."
+        "quay.io/prometheus/mysqld-exporter:v0.19.0", "Image of mysqld_exporter 0.15 or newer."
     )
-    command: list[str] = setting(list, "The exporter's program, if not the image's entrypoint.")
-    resources: k8s.Resources = setting(dict, "Requests and limits of the exporter.")
+    resources: k8s.Resources = setting(
+        {"limits": {"cpu": "100m", "memory": "128Mi"}}, "Requests and limits of the exporter."
+    )
 
 
 class Rules(Node):
     enabled: bool = setting(True, "Create a PrometheusRule.")
-    max_backup_age: timedelta = setting(
-        timedelta(hours=26), "Age of the newest backup at which an alert fires."
+    max_backup_age: timedelta | None = setting(
+        None,
+        "Age of the newest scheduled backup at which an alert fires. "
+        "Default: the days between backups, at least one, and two hours.",
     )
 
 

@@ -5,9 +5,12 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Callable
-from typing import Any, ClassVar, NamedTuple
+from functools import cache
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast, dataclass_transform
 
 from .versions import Feature
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 REQUIRED: Any = object()
 
@@ -60,6 +63,7 @@ def setting(
 
 
 # Real dataclasses would compile six methods for each class, at every start of a playbook.
+@dataclass_transform(kw_only_default=True)
 class Node:
     """An immutable group of settings."""
 
@@ -97,6 +101,11 @@ class Node:
     def __repr__(self) -> str:
         values = ", ".join(f"{name}={getattr(self, name)!r}" for name in self.settings)
         return f"{type(self).__name__}({values})"
+
+
+def once_per_class(function: F) -> F:
+    """`functools.cache`, for which mypy takes a class to be unhashable."""
+    return cast(F, cache(function))
 
 
 def _camel_case(name: str) -> str:

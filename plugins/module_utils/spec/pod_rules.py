@@ -30,8 +30,13 @@ def pod_problems(
             name = pod.settings[attribute].json
             yield Problem(f"{path}.{name}", f"has no effect here: set spec.{name}")
     for name, expose in services.items():
-        if expose.load_balancer_class and expose.type != "LoadBalancer":
-            yield Problem(f"{path}.{name}.loadBalancerClass", "needs type LoadBalancer")
+        for attribute, setting in expose.settings.items():
+            for_balancer = attribute.startswith("load_balancer_") and getattr(expose, attribute)
+            if for_balancer and expose.type != "LoadBalancer":
+                service = f"{path}.{name}"
+                yield Problem(
+                    f"{service}.{setting.json}", "needs type LoadBalancer", f"{service}.type"
+                )
     yield from _probes(path, pod)
     yield from _additions(path, pod)
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import timedelta
-from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from .duration import format_duration, parse_duration
-from .node import Embedded, Format, Node, Setting
+from .node import Embedded, Format, Node, Setting, once_per_class
 from .problems import join_path
 
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", Any: "any"}
@@ -31,7 +30,7 @@ class Field(NamedTuple):
     shape: Shape
 
 
-@cache
+@once_per_class
 def fields_of(node: type[Node]) -> dict[str, Field]:
     """The fields that a resource may set, by their names in JSON."""
     return {
@@ -69,7 +68,7 @@ def walk(node: Node, path: str) -> Iterator[tuple[str, Field, Any]]:
                 yield from walk(entry, join_path(path, name, key))
 
 
-@cache
+@once_per_class
 def _shapes(node: type[Node]) -> dict[str, Shape]:
     hints = get_type_hints(node, include_extras=True)
     return {attribute: _shape(hints[attribute]) for attribute in node.settings}

@@ -7,11 +7,10 @@ import and to build, which every run of a playbook would pay.
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import cache
 from typing import Any, TypeVar
 
 from .embedded import read_embedded
-from .node import REQUIRED, Node, Setting, Unsupported
+from .node import REQUIRED, Node, Setting, Unsupported, once_per_class
 from .problems import EXPECTED, Problem, join_path, suggestion
 from .shapes import Shape, fields_of
 
@@ -52,12 +51,12 @@ class _NestedError(ValueError):
         self.problems = problems
 
 
-@cache
+@once_per_class
 def _validator(root: type[Node]) -> SchemaValidator:
     return SchemaValidator(_node_schema(root))
 
 
-@cache
+@once_per_class
 def _node_schema(node: type[Node]) -> Any:
     fields = fields_of(node)
     # Go cannot tell empty text from an absent field, and Percona's resources rely on it.

@@ -1,0 +1,17 @@
+"""The security context of containers that need no rights at all."""
+
+from __future__ import annotations
+
+from ..objects import Object
+from ..spec.cluster import Cluster
+
+
+def unprivileged(cluster: Cluster, user: int) -> Object:
+    """Meets the `restricted` Pod Security Standard. OpenShift picks the user itself."""
+    return {
+        "allowPrivilegeEscalation": False,
+        "capabilities": {"drop": ["ALL"]},
+        "readOnlyRootFilesystem": True,
+        "runAsNonRoot": True,
+        "seccompProfile": {"type": "RuntimeDefault"},
+    } | ({} if cluster.spec.platform == "openshift" else {"runAsUser": user})
