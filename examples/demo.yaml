@@ -56,6 +56,10 @@ spec:
             resources:
               requests:
                 storage: 1Gi
+  extensions:
+    # Backup schedules need only Python, and the lab cannot pull the default image.
+    scheduler:
+      image: pxc-k8s/galera:0.1.0
 ---
 # The keys of the lab's S3 server, which nothing outside the lab can reach.
 apiVersion: v1

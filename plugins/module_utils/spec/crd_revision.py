@@ -2,5 +2,5 @@
 
 from __future__ import annotations
 
-CRD_REVISION = 2
-CRD_DIGEST = "e8591db887916bbb"
+CRD_REVISION = 3
+CRD_DIGEST = "bd1af4095d8fb9f8"

@@ -5,8 +5,9 @@ from __future__ import annotations
 from datetime import timedelta
 from typing import Literal
 
+from . import kubernetes_types as k8s
 from .extensions_monitoring import Monitoring
-from .formats import Cron, Name, Size, TimeZone
+from .formats import Cron, Image, Name, PullPolicy, Size, TimeZone
 from .node import REQUIRED, Node, setting
 
 Timings = Literal["fast", "percona"]
@@ -41,6 +42,14 @@ class VolumeGrowth(Node):
     max: Size = setting(REQUIRED, "Size that they never grow beyond.")
 
 
+class SchedulerPods(Node):
+    image: Image = setting("python:3.13-slim", "Any image with Python 3.11 or newer as `python3`.")
+    image_pull_policy: PullPolicy = setting("IfNotPresent", "When the image is pulled.")
+    resources: k8s.Resources = setting(
+        lambda: {"requests": {"cpu": "10m", "memory": "32Mi"}}, "Requests and limits of the pods."
+    )
+
+
 class Extensions(Node):
     timings: Timings = setting(
         "fast",
@@ -64,4 +73,5 @@ class Extensions(Node):
         "", "Any text, such as a date. Each new value replaces the certificate authority."
     )
     volume_growth: VolumeGrowth | None = setting(None, "Grow the members' claims as they fill.")
+    scheduler: SchedulerPods = setting(SchedulerPods, "The pods that run backup schedules.")
     monitoring: Monitoring = setting(Monitoring, "Metrics and alerts for Prometheus.")

@@ -46,6 +46,7 @@ class Feature(Enum):
     STANDARD_LABELS = 16, "All objects carry the `app.kubernetes.io` labels"
     STATE_MONITOR = 16, "mysqld reports its start-up state to the liveness probe"
     INIT_SECURITY_CONTEXT = 16, "Init containers have a security context of their own"
+    LONG_BACKUP_JOB_NAMES = 16, "A backup's Job takes up to 60 characters of its name, not 29"
     BACKUP_DEADLINE = 16, "Backup Jobs can have a deadline"
     UNSAFE_DISABLES_TLS = 16, "`allowUnsafeConfigurations` turns TLS off unless it is asked for"
 
@@ -63,6 +64,7 @@ class Feature(Enum):
     UNLABELLED_PITR = 18, "The binlog collector's Deployment has no labels of its own"
 
     CACHING_SHA2_WITH_PROXYSQL = 19, "caching_sha2_password is the default with ProxySQL too"
+    UNIQUE_BACKUP_CLAIMS = 19, "A backup's claim is named after its time and UID as well"
     EXTRA_PVCS = 19, "Existing claims can be mounted"
     MYSQL_ALLOCATOR = 19, "mysqld can use another memory allocator"
     HAPROXY_HEALTH_CHECK = 19, "HAProxy's checks of the members can be set"
