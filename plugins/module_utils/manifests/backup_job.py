@@ -6,8 +6,8 @@ from .. import kinds
 from ..errors import PxcError
 from ..objects import Object, name_of
 from ..spec.cluster import Cluster
-from ..spec.node import Node
-from ..spec.storages import ContainerOptions, Storage
+from ..spec.shapes import to_json
+from ..spec.storages import Storage
 from ..spec.versions import Feature
 from . import names
 from .backup_setup import (
@@ -21,7 +21,7 @@ from .backup_setup import (
     unknown_storage,
 )
 from .backup_storage import verify_tls_env
-from .init_containers import BIN_MOUNT, init_container
+from .init_containers import BIN_MOUNT, BIN_VOLUME, init_container
 from .labels import common_labels
 from .parts import compact, empty_dir, env, manifest, mount, secret_env, secret_volume
 from .scheduling import topology_spread
@@ -72,16 +72,7 @@ def storage_source(storage: Storage) -> Object:
     """A storage as a Backup's status records it, and as backup_storage.py takes it."""
     settings = {"s3": storage.s3, "azure": storage.azure}.get(storage.type)
     source: Object = {"storage_type": storage.type, "verifyTLS": storage.verify_tls}
-    return source | ({storage.type: _as_json(settings)} if settings else {})
-
-
-def container_options(options: ContainerOptions | None) -> Object | None:
-    return options and {"env": options.env, "args": _as_json(options.args)}
-
-
-def _as_json(node: Node) -> Object:
-    values = {setting.json: getattr(node, name) for name, setting in node.settings.items()}
-    return {key: value for key, value in values.items() if value}
+    return source | ({storage.type: to_json(settings)} if settings else {})
 
 
 def _template(cluster: Cluster, name: str) -> StorageTemplate:
@@ -92,7 +83,7 @@ def _template(cluster: Cluster, name: str) -> StorageTemplate:
         "image": spec.backup.image,
         "sslSecretName": spec.ssl_secret_name,
         "sslInternalSecretName": spec.ssl_internal_secret_name,
-        "vaultSecretName": spec.pxc.vault_secret_name,
+        "vaultSecretName": spec.vault_secret_name,
     }
     claim = None
     if storage.type == "filesystem" and storage.volume:
@@ -102,7 +93,7 @@ def _template(cluster: Cluster, name: str) -> StorageTemplate:
         "status": status,
         "job": _job(cluster, storage, status),
         "claim": claim,
-        "container_options": container_options(storage.container_options),
+        "container_options": to_json(storage.container_options),
     }
 
 
@@ -127,7 +118,7 @@ def _pod(cluster: Cluster, storage: Storage, status: Object, labels: dict[str, s
     settings = cluster.spec.backup
     mounted, init_containers = [], []
     if cluster.has(Feature.INIT_SCRIPTS):
-        mounted.append((empty_dir(BIN_MOUNT["name"]), BIN_MOUNT))
+        mounted.append((empty_dir(BIN_VOLUME), BIN_MOUNT))
         init_containers.append(
             init_container(
                 cluster,

@@ -13,7 +13,7 @@ from ..spec.schedule import Schedule, parse_schedule
 from . import names
 from .backup_schedule import COMPONENT as SCHEDULES
 from .parts import manifest
-from .scheduler import _name as cron_job_name
+from .scheduler import cron_job_name
 
 EXPORTER = "mysqld-exporter"
 _STATUS = "mysql_global_status"

@@ -1,0 +1,91 @@
+"""A cluster's Backups. A pass moves them on, and never waits for one."""
+
+from __future__ import annotations
+
+from .. import kinds
+from ..manifests import names
+from ..manifests.backup_job import backup_setup
+from ..manifests.backup_setup import job_name
+from ..objects import Object, dig, is_terminating, name_of
+from ..passes.context import Pass
+from ..procedures.backup import site_of
+from ..procedures.backup_steps import (
+    FAILED,
+    SUCCEEDED,
+    Step,
+    is_finished,
+    is_owned_by,
+    needs_work,
+    state_of,
+)
+from ..procedures.job_outcome import has_ended
+from .backup_driver import BackupDriver
+
+# A log line or a pod's event may be all that changes, and neither wakes the operator.
+_LOOK_AGAIN_SECONDS = 10
+
+
+def reconcile(ctx: Pass) -> None:
+    _advance(ctx)
+
+
+def finalize(ctx: Pass) -> None:
+    """Backups outlive the cluster, but those being deleted still need its settings."""
+    for backup, step in _advance(ctx):
+        if is_terminating(backup) and step.waiting:
+            ctx.waiting("DeletingBackup", f"backup {name_of(backup)}: {step.waiting}")
+
+
+def backups(ctx: Pass) -> list[Object]:
+    """All of this cluster's. No label would do: users' Backups have none, and a deleted one that
+    waits for its finalizer would hide among the finished."""
+    if kinds.BACKUP not in ctx.shared:
+        listed = ctx.client.list(kinds.BACKUP, ctx.namespace)
+        ctx.shared[kinds.BACKUP] = [b for b in listed if dig(b, "spec", "pxcCluster") == ctx.name]
+    ours: list[Object] = ctx.shared[kinds.BACKUP]
+    return ours
+
+
+def running_backup(ctx: Pass) -> str | None:
+    """The name of a backup that a member's restart would interrupt."""
+    for backup in backups(ctx):
+        if is_finished(backup) or is_terminating(backup):
+            continue
+        # The Backup's state is only as new as the last run that looked.
+        job = ctx.get(kinds.JOB, job_name(backup, backup_setup(ctx.cluster)))
+        if job and is_owned_by(job, backup) and not (has_ended(job) or job["spec"].get("suspend")):
+            return name_of(backup)
+    return None
+
+
+def latest_backup(ctx: Pass) -> Object | None:
+    """The successful Backup that was completed last."""
+    good = [b for b in backups(ctx) if state_of(b) == SUCCEEDED and not is_terminating(b)]
+    return max(good, key=lambda b: dig(b, "status", "completed", default=""), default=None)
+
+
+def driver_of(ctx: Pass) -> BackupDriver:
+    return BackupDriver(ctx.client, ctx.namespace, ctx.act, dry=ctx.dry)
+
+
+def _advance(ctx: Pass) -> list[tuple[Object, Step]]:
+    due = sorted(filter(needs_work, backups(ctx)), key=lambda b: b["metadata"]["creationTimestamp"])
+    if not due:
+        return []
+    members = ctx.get(kinds.STATEFUL_SET, names.workload(ctx.cluster, "pxc"))
+    site = site_of(ctx.resource | {"status": ctx.status}, members, backup_setup(ctx.cluster))
+    advanced = []
+    for backup in due:
+        after, step = driver_of(ctx).advance(name_of(backup), site)
+        backups(ctx).remove(backup)
+        if step.warning:
+            ctx.warning("BackupDataLeft", step.warning)
+        if after is None:
+            continue
+        backups(ctx).append(after)
+        advanced.append((after, step))
+        if needs_work(after):
+            ctx.wake_in(_LOOK_AGAIN_SECONDS)
+        elif state_of(after) == FAILED and not is_terminating(after):
+            ctx.warning("BackupFailed", f"backup {name_of(after)}: {after['status']['error']}")
+    return advanced

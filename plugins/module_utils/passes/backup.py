@@ -1,0 +1,77 @@
+"""One Backup by name, whatever has become of its cluster: for the module and the operator."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from .. import kinds
+from ..components.backup_driver import BackupDriver
+from ..errors import PxcError
+from ..kube.client import Client
+from ..kube.events import post_event
+from ..manifests.backup_job import backup_setup
+from ..manifests.backup_setup import BackupSetup
+from ..objects import Object, dig
+from ..procedures.backup_steps import Step, needs_work
+from ..procedures.effective_spec import effective_cluster
+from ..spec.cluster import parse_cluster
+from ..spec.problems import SpecError
+from ..task import Task
+
+_POLL_SECONDS = 0.5
+
+
+def setup_of(cluster: Object) -> BackupSetup:
+    return backup_setup(effective_cluster(parse_cluster(cluster), cluster.get("status", {})))
+
+
+def run_backup_pass(
+    client: Client, name: str, namespace: str, tell: Callable[[str], None] = lambda done: None
+) -> tuple[Object | None, Step]:
+    """Take the steps that can be taken now. Returns the Backup afterwards, and what it awaits."""
+    before = client.get(kinds.BACKUP, name, namespace)
+    if before is None or not needs_work(before):
+        return before, Step()
+
+    def act(done: str, action: Callable[[], object]) -> None:
+        action()
+        tell(done)
+
+    cluster_name = dig(before, "spec", "pxcCluster", default="")
+    cluster = client.get(kinds.CLUSTER, cluster_name, namespace) if cluster_name else None
+    setup = None
+    # An invalid spec holds back new backups, but must not keep others from ending or going.
+    with suppress(SpecError):
+        setup = setup_of(cluster) if cluster else None
+    driver = BackupDriver(client, namespace, act)
+    after, step = driver.advance(name, driver.site(cluster, setup))
+    if step.warning:
+        post_event(client, before, "BackupDataLeft", step.warning, warning=True)
+    return after, step
+
+
+def follow_backup(
+    task: Task, name: str, namespace: str, *, timeout: float | None, changes: list[str]
+) -> tuple[Object | None, Step]:
+    """Repeat until nothing more will happen; with no timeout, take one pass only."""
+
+    def tell(done: str) -> None:
+        changes.append(done)
+        task.progress(f"{name}: {done}")
+
+    started, told = time.monotonic(), ""
+    while True:
+        backup, step = run_backup_pass(task.client, name, namespace, tell)
+        if not step.waiting or timeout is None:
+            return backup, step
+        if step.waiting != told:
+            told = step.waiting
+            task.progress(f"{name}: waiting: {told}")
+        if time.monotonic() - started >= timeout:
+            raise PxcError(
+                f"backup {name} is not done after {timeout:g} s: {told}. "
+                "It goes on; run again with its name to follow it"
+            )
+        time.sleep(_POLL_SECONDS)

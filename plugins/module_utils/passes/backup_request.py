@@ -1,0 +1,134 @@
+"""What the `backup` module does: ask for a Backup or for its deletion, and see it through."""
+
+from __future__ import annotations
+
+from .. import kinds
+from ..errors import PxcError
+from ..manifests.backup_setup import DELETE_BACKUP, unknown_storage
+from ..objects import Object, describe, dig, is_terminating, name_of
+from ..procedures.backup_steps import (
+    DELETE_DATA,
+    FAILED,
+    finalizers_of,
+    is_finished,
+    state_of,
+    unchanged_since_read,
+)
+from ..spec.backup import parse_backup
+from ..task import Task
+from .backup import follow_backup, setup_of
+from .runner import read_cluster
+
+# It becomes the value of a label.
+_LONGEST_NAME = 63
+
+
+def take_backup(task: Task) -> Object:
+    params, client = task.params, task.client
+    namespace = params["namespace"] or client.namespace
+    name = params["backup"] or f"{params['name']}-{client.transport.server_time():%Y%m%d-%H%M%S}"
+    backup = client.get(kinds.BACKUP, name, namespace)
+    changes: list[str] = []
+    if backup is None:
+        backup = _new_backup(task, name, namespace)
+        changes.append(f"created {describe(backup)}")
+        if not task.check_mode:
+            client.create(backup)
+            task.progress(f"{name}: {changes[0]}")
+    elif not params["backup"] or is_terminating(backup):
+        raise PxcError(f"an earlier backup still has the name {name}; choose another")
+    else:
+        _check_same(task, backup)
+    if not task.check_mode:
+        backup, _ = follow_backup(task, name, namespace, timeout=_timeout(task), changes=changes)
+        if backup is None or is_terminating(backup):
+            raise PxcError(f"backup {name} was deleted before it was done")
+    elif not is_finished(backup):
+        changes.append(f"completed backup {name}")
+    result = {"changed": bool(changes), "backup": _summary(backup)}
+    if state_of(backup) == FAILED:
+        error = dig(backup, "status", "error", default="see its Job")
+        return result | {"failed": True, "msg": f"backup {name} failed: {error}"}
+    if is_finished(backup):
+        task.progress(f"{name}: stored at {backup['status']['destination']}")
+    return result
+
+
+def delete_backup(task: Task) -> Object:
+    params, client = task.params, task.client
+    name, namespace = params["backup"], params["namespace"] or client.namespace
+    if not name:
+        raise PxcError("state absent needs the name of the backup to delete")
+    backup = client.get(kinds.BACKUP, name, namespace)
+    if backup is None:
+        return {"changed": False}
+    _check_same(task, backup)
+    result = {"changed": True, "backup": _summary(backup)}
+    finalizers = _finalizers_for(backup, params["delete_data"])
+    if task.check_mode:
+        return result
+    if finalizers != finalizers_of(backup):
+        client.patch(
+            backup, {"metadata": unchanged_since_read(backup) | {"finalizers": finalizers}}
+        )
+    client.delete(backup)
+    task.progress(f"{name}: deleted {describe(backup)}")
+    left, step = follow_backup(task, name, namespace, timeout=_timeout(task), changes=[])
+    if step.warning and left and set(DELETE_DATA) & set(finalizers_of(left)):
+        return result | {"failed": True, "msg": step.warning}
+    if step.warning:
+        task.warn(step.warning)
+    return result
+
+
+def _finalizers_for(backup: Object, delete_data: bool | None) -> list[str]:
+    present = finalizers_of(backup)
+    others = [name for name in present if name not in DELETE_DATA]
+    if delete_data is None or delete_data == (others != present):
+        return present
+    if delete_data and is_terminating(backup):
+        raise PxcError(f"backup {name_of(backup)} is already being deleted without its data")
+    return [*others, DELETE_BACKUP] if delete_data else others
+
+
+def _timeout(task: Task) -> int | None:
+    return int(task.params["timeout"]) if task.params["wait"] else None
+
+
+def _new_backup(task: Task, name: str, namespace: str) -> Object:
+    cluster, storage = task.params["name"], task.params["storage"]
+    setup = setup_of(read_cluster(task.client, cluster, namespace))
+    if not storage and len(setup.storages) != 1:
+        known = ", ".join(sorted(setup.storages)) or "none"
+        raise PxcError(
+            f"name the storage to write to; spec.backup.storages of {cluster} has {known}"
+        )
+    if len(name) > _LONGEST_NAME:
+        raise PxcError(f"the backup's name may have at most {_LONGEST_NAME} characters")
+    backup = {
+        "apiVersion": kinds.BACKUP.api_version,
+        "kind": kinds.BACKUP.kind,
+        "metadata": {"name": name, "namespace": namespace},
+        "spec": {"pxcCluster": cluster, "storageName": storage or next(iter(setup.storages))},
+    }
+    parse_backup(backup)
+    if setup.template(backup) is None:
+        raise PxcError(unknown_storage(backup, setup))
+    return backup
+
+
+def _check_same(task: Task, backup: Object) -> None:
+    for option, field in (("name", "pxcCluster"), ("storage", "storageName")):
+        asked, actual = task.params[option], dig(backup, "spec", field)
+        if asked and asked != actual:
+            raise PxcError(f"backup {name_of(backup)} exists with {field} {actual}, not {asked}")
+
+
+def _summary(backup: Object) -> Object:
+    return {
+        "name": name_of(backup),
+        "state": state_of(backup),
+        "storage": dig(backup, "spec", "storageName"),
+        "destination": dig(backup, "status", "destination"),
+        "completed": dig(backup, "status", "completed"),
+    }
