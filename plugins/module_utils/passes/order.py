@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..components import backups, config_maps, haproxy, proxysql, pxc, tls, users
+from ..components import backups, config_maps, haproxy, proxysql, pxc, schedules, tls, users
 from .context import Pass
 
 Step = Callable[[Pass], None]
@@ -17,9 +17,9 @@ ROLES: dict[str, list[Step]] = {
     "pxc": [pxc.reconcile],
     "haproxy": [haproxy.reconcile],
     "proxysql": [proxysql.reconcile],
-    "backups": [backups.reconcile],
+    "backups": [backups.reconcile, schedules.reconcile],
     "monitoring": [],
 }
 
 # Run while the cluster is being deleted, before its finalizers are served.
-FINALIZERS: list[Step] = []
+FINALIZERS: list[Step] = [backups.finalize]
