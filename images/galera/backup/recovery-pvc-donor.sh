@@ -1,0 +1,2 @@
+#!/bin/sh
+exec python3 -m pxc_image.serve_claim "$@"

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec cp --recursive --remove-destination /usr/share/pxc/backup /opt/percona/

@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# This member's identity, peers and certificates as server options.
+
+read -r NODE_IP _ < <(hostname --all-ip-addresses)
+NODE_NAME=$(hostname --fqdn)
+CLUSTER_NAME=${HOSTNAME%-*}
+ORDINAL=${HOSTNAME##*-}
+read -r TLS_CA TLS_CERT TLS_KEY < <(python3 -m pxc_image.certificates)
+
+# A donor fails the proxies' check, so member 0, the usual writer, is asked last.
+preferred_donors() {
+	local ordinal
+	for ((ordinal = 1; ordinal <= $1; ordinal++)); do
+		((ordinal == ORDINAL)) || printf '%s,' "$CLUSTER_NAME-$ordinal"
+	done
+}
+
+# Takes the peers' addresses. With none, the member founds a cluster.
+write_node_config() {
+	local IFS=,
+	# One server_id and domain for the whole cluster make a GTID the same on every member.
+	# Writes that bypass Galera go to a domain of the member's own.
+	cat >/tmp/node.cnf <<-EOF
+		[mysqld]
+		server_id = $CLUSTER_HASH
+		wsrep_gtid_domain_id = $CLUSTER_HASH
+		gtid_domain_id = $((10#$CLUSTER_HASH * 100 + ORDINAL))
+		wsrep_cluster_name = $CLUSTER_NAME
+		wsrep_cluster_address = gcomm://$*
+		wsrep_node_name = $HOSTNAME
+		wsrep_node_address = $NODE_IP
+		wsrep_node_incoming_address = $NODE_NAME:3306
+		wsrep_sst_donor = "$(preferred_donors $#)"
+	EOF
+	if [[ -n $TLS_KEY ]]; then
+		printf '%s\n' "ssl_ca = $TLS_CA" "ssl_cert = $TLS_CERT" "ssl_key = $TLS_KEY" >>/tmp/node.cnf
+	fi
+	if [[ ${IS_LOGCOLLECTOR:-} == yes ]]; then
+		echo "log_error = $LOG_DATA_DIR/mysqld-error.log" >>/tmp/node.cnf
+	fi
+}
+
+# Galera takes one string, so a user's own would otherwise switch TLS off.
+provider_options() {
+	local options='pc.weight=10' custom
+	if [[ -n $TLS_KEY ]]; then
+		options+=";socket.ssl=yes;socket.ssl_ca=$TLS_CA;socket.ssl_cert=$TLS_CERT;socket.ssl_key=$TLS_KEY"
+	fi
+	custom=$(my_print_defaults --mysqld | sed -n 's/^--wsrep[-_]provider[-_]options=//p' | tail -n 1)
+	echo "$options${custom:+;$custom}"
+}

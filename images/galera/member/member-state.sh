@@ -1,0 +1,36 @@
+# shellcheck shell=bash disable=SC2034
+# The marker files, and asking a member for its Galera state.
+
+DATADIR=/var/lib/mysql
+RECOVERY_CASE=/tmp/recovery-case
+SLEEP_FOREVER=$DATADIR/sleep-forever
+SST_IN_PROGRESS=$DATADIR/sst_in_progress
+RECOVERY_LOG=$DATADIR/wsrep_recovery_verbose.log
+STATE_FILE=${MYSQL_STATE_FILE:-$DATADIR/mysql.state}
+SECRETS=/etc/mysql/mysql-users-secret
+
+# Prints "<cluster status> <local state>" of host $1, such as "Primary 4", within $2 seconds.
+galera_state() {
+	local password status state
+	IFS= read -rd '' password <"$SECRETS/monitor" || true
+	# The certificate is not checked, and loading the system's CAs would be most of the cost.
+	{ read -r _ status && read -r _ state; } < <(
+		MYSQL_PWD=$password SSL_CERT_FILE=/dev/null exec timeout "$2" \
+			mariadb --no-defaults --host="$1" --port=33062 --user=monitor --skip-column-names \
+			--execute="SET wsrep_sync_wait = 0;
+				SHOW GLOBAL STATUS LIKE 'wsrep_cluster_status';
+				SHOW GLOBAL STATUS LIKE 'wsrep_local_state'"
+	) && echo "$status $state"
+}
+
+# Like galera_state for this member, inside a probe's timeout of $1 seconds.
+own_state() {
+	galera_state 127.0.0.1 "$(($1 > 1 ? $1 - 1 : 1))" || return
+	# The first answer ends the start-up that the liveness probe sits out.
+	[[ $(<"$STATE_FILE") == ready ]] || echo ready >"$STATE_FILE"
+}
+
+# The addresses behind the headless Service. Fails while it has none.
+member_addresses() {
+	getent ahosts "$PXC_SERVICE" | awk '$2 == "STREAM" { print $1 }' | sort --unique | grep .
+}

@@ -1,0 +1,1 @@
+"""The programs of the Galera image: state transfers, backups, restores and binlogs."""
