@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..components import backups, config_maps, haproxy, proxysql, pxc, schedules, tls, users
+from ..components import (
+    backups,
+    config_maps,
+    haproxy,
+    monitoring,
+    proxysql,
+    pxc,
+    schedules,
+    tls,
+    users,
+)
 from .context import Pass
 
 Step = Callable[[Pass], None]
@@ -18,7 +28,7 @@ ROLES: dict[str, list[Step]] = {
     "haproxy": [haproxy.reconcile],
     "proxysql": [proxysql.reconcile],
     "backups": [backups.reconcile, schedules.reconcile],
-    "monitoring": [],
+    "monitoring": [monitoring.reconcile],
 }
 
 # Run while the cluster is being deleted, before its finalizers are served.
