@@ -6,27 +6,30 @@ from collections.abc import Collection
 
 from .. import kinds
 from ..manifests.disruption_budget import disruption_budget
-from ..manifests.pmm import API_KEY, TOKEN, pmm_credential
+from ..manifests.ineffective import ineffective_settings
 from ..manifests.services import MEMBER_SERVICE, services, with_ignored_metadata
 from ..objects import Object, is_terminating, name_of
 from ..passes.context import Pass
 from ..passes.health import live_workload
 from ..procedures.claim_templates import kept_templates
 from ..spec.problems import SpecError
+from .maintenance import closed_until
 
 
 def apply_workload(ctx: Pass, component: str, stateful_set: Object) -> Object:
     """Returns the StatefulSet as it now is."""
+    for reason, message in ineffective_settings(ctx.cluster, component, stateful_set, ctx.get):
+        ctx.warning(reason, message)
     live = live_workload(ctx, component)
     if live is not None and not ctx.create_only and not is_terminating(live):
-        stateful_set = _with_live_claim_templates(ctx, component, stateful_set, live)
+        kept = _kept_claim_templates(ctx, component, stateful_set, live)
+        spec = stateful_set["spec"] | kept | _postponed_restarts(ctx, stateful_set)
+        stateful_set = stateful_set | {"spec": spec}
     # Pods find each other through the Services, so these come first.
     apply_services(ctx, component)
     applied = ctx.apply(stateful_set)
     if not is_terminating(applied):
         ctx.apply(disruption_budget(ctx.cluster, component), owner=applied)
-    if component == "pxc" and ctx.cluster.spec.pmm.enabled:
-        _check_pmm_credential(ctx)
     return applied
 
 
@@ -50,10 +53,10 @@ def _prune_services(ctx: Pass, component: str, wanted: Collection[Object]) -> No
     ctx.prune(found, wanted)
 
 
-def _with_live_claim_templates(ctx: Pass, component: str, desired: Object, live: Object) -> Object:
+def _kept_claim_templates(ctx: Pass, component: str, desired: Object, live: Object) -> Object:
     if not ctx.owns(live) and live["spec"]["selector"] != desired["spec"]["selector"]:
         # A stranger's, which applying reports by name.
-        return desired
+        return {}
     kept = kept_templates(component, desired, live)
     if kept.refused:
         raise SpecError(f"{kinds.CLUSTER.kind} {ctx.name}", kept.refused)
@@ -63,15 +66,13 @@ def _with_live_claim_templates(ctx: Pass, component: str, desired: Object, live:
             f"{', '.join(kept.unapplied)}: not applied, since Kubernetes does not let the claim "
             f"templates of StatefulSet {name_of(live)} change",
         )
-    if not kept.templates:
-        return desired
-    return desired | {"spec": desired["spec"] | {"volumeClaimTemplates": kept.templates}}
+    return {"volumeClaimTemplates": kept.templates} if kept.templates else {}
 
 
-def _check_pmm_credential(ctx: Pass) -> None:
-    if pmm_credential(ctx.cluster, ctx.get) is None:
-        ctx.warning(
-            "PMMCredentialsMissing",
-            f"spec.pmm is enabled, but no client runs until Secret {ctx.cluster.spec.secrets_name} "
-            f"has {TOKEN} (PMM 3) or {API_KEY} (PMM 2)",
-        )
+def _postponed_restarts(ctx: Pass, desired: Object) -> Object:
+    """Kubernetes restarts no pod below the partition, so it waits for the maintenance window."""
+    strategy = desired["spec"]["updateStrategy"]
+    if strategy["type"] != "RollingUpdate" or not closed_until(ctx):
+        return {}
+    held_back = {"partition": desired["spec"]["replicas"]}
+    return {"updateStrategy": strategy | {"rollingUpdate": held_back}}

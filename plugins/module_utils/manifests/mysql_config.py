@@ -14,7 +14,7 @@ _LEAST_HEADROOM = 10**9
 
 
 def has_option(cluster: Cluster, option: str) -> bool:
-    """Whether [mysqld] sets the option, in exactly this spelling, as Percona's operator reads it."""
+    """Whether [mysqld] sets the option, in this very spelling, as Percona's operator reads it."""
     section = ""
     for line in map(str.strip, cluster.spec.pxc.configuration.splitlines()):
         if line.startswith("["):
@@ -25,7 +25,7 @@ def has_option(cluster: Cluster, option: str) -> bool:
 
 
 def auto_tuned(cluster: Cluster, memory: int) -> str:
-    settings = {}
+    settings: dict[str, int] = {}
     if not has_option(cluster, "innodb_buffer_pool_size"):
         settings |= _buffer_pool(memory)
     if not has_option(cluster, "max_connections"):

@@ -10,7 +10,7 @@ from .workload import pod_settings
 
 
 def peer_watcher(cluster: Cluster, proxy: str, watched: str, fields: Object) -> Object:
-    """`watched` is pxc or proxysql; `fields` give its Service in PXC_SERVICE or PROXYSQL_SERVICE."""
+    """`watched` is pxc or proxysql; `fields` name its Service in the variable <WATCHED>_SERVICE."""
     pod = pod_settings(cluster, proxy)
     if cluster.has(Feature.INIT_SCRIPTS):
         directory, script = "/opt/percona", f"{proxy}_add_{watched}_nodes.sh"

@@ -109,14 +109,19 @@ def _logins_env(cluster: Cluster) -> list[Object]:
 def _scheduler_env(cluster: Cluster) -> list[Object]:
     if not cluster.has(Feature.PROXYSQL_SCHEDULER):
         return []
-    scheduler = cluster.spec.proxysql.scheduler
-    return env(
-        SCHEDULER_CHECKTIMEOUT=scheduler.check_timeout_milliseconds,
-        SCHEDULER_WRITERALSOREADER=int(scheduler.writer_is_also_reader),
-        SCHEDULER_RETRYUP=scheduler.success_threshold,
-        SCHEDULER_RETRYDOWN=scheduler.failure_threshold,
-        SCHEDULER_PINGTIMEOUT=scheduler.ping_timeout_milliseconds,
-        SCHEDULER_NODECHECKINTERVAL=scheduler.node_check_interval_milliseconds,
-        SCHEDULER_MAXCONNECTIONS=scheduler.max_connections,
-        PERCONA_SCHEDULER_CFG="/tmp/scheduler-config.toml",
-    ) + (env(SCHEDULER_ENABLED="true") if scheduler.enabled else [])
+    proxy = cluster.spec.proxysql
+    scheduler = proxy.scheduler
+    settings = {
+        "SCHEDULER_CHECKTIMEOUT": scheduler.check_timeout_milliseconds,
+        "SCHEDULER_WRITERALSOREADER": int(scheduler.writer_is_also_reader),
+        "SCHEDULER_RETRYUP": scheduler.success_threshold,
+        "SCHEDULER_RETRYDOWN": scheduler.failure_threshold,
+        "SCHEDULER_PINGTIMEOUT": scheduler.ping_timeout_milliseconds,
+        "SCHEDULER_NODECHECKINTERVAL": scheduler.node_check_interval_milliseconds,
+        "SCHEDULER_MAXCONNECTIONS": scheduler.max_connections,
+    }
+    if not proxy.is_given("scheduler"):
+        # Percona's defaults come from its CRD, which fills in only a section that is there.
+        settings = dict.fromkeys(settings, 0)
+    variables = env(**settings, PERCONA_SCHEDULER_CFG="/tmp/scheduler-config.toml")
+    return variables + (env(SCHEDULER_ENABLED="true") if scheduler.enabled else [])

@@ -12,6 +12,7 @@ from .founding_guard import with_founding_guard
 from .hashes import cluster_hash
 from .init_containers import pxc_init_container
 from .log_collector import log_collector_containers, log_collector_volumes
+from .monitoring import exporter_containers
 from .parts import (
     config_map_volume,
     container_ports,
@@ -54,6 +55,7 @@ def stateful_set(cluster: Cluster, lookup: Lookup) -> Object:
             *pmm_containers(cluster, "pxc", lookup),
             *log_collector_containers(cluster),
             _server(cluster, lookup),
+            *exporter_containers(cluster),
         ],
         "volumes": _volumes(cluster, lookup),
     }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from .. import kinds
 from ..kinds import Lookup
@@ -70,23 +70,16 @@ def workload(
 ) -> Object:
     """The StatefulSet around a component's own containers and volumes, with the user's added."""
     pod = pod_settings(cluster, component)
-    _refuse_taken_names(cluster, component, pod_spec, claims)
     labels = component_labels(cluster, component)
     annotations = pod.annotations | restart_triggers(cluster, component, pod, lookup)
     if cluster.has(Feature.DEFAULT_CONTAINER):
         annotations["kubectl.kubernetes.io/default-container"] = component
-    extra_volumes = [
-        {
-            "name": claim.name,
-            "persistentVolumeClaim": compact(
-                {"claimName": claim.claim_name, "readOnly": claim.read_only or None}
-            ),
-        }
-        for claim in pod.extra_pvcs
-    ]
+    volumes = _extended(pod_spec["volumes"], pod.sidecar_volumes)
+    claims = _extended(claims, pod.sidecar_pvcs)
+    taken = [volume["name"] for volume in volumes] + list(map(name_of, claims))
     additions = {
-        "containers": pod_spec["containers"] + pod.sidecars,
-        "volumes": pod_spec["volumes"] + pod.sidecar_volumes + extra_volumes,
+        "containers": _extended(pod_spec["containers"], pod.sidecars),
+        "volumes": volumes + _extra_volumes(cluster, component, taken),
         "securityContext": pod.pod_security_context,
         "serviceAccountName": pod.service_account_name,
         "imagePullSecrets": pod.image_pull_secrets,
@@ -101,30 +94,37 @@ def workload(
             "metadata": {"labels": pod.labels | labels, "annotations": annotations},
             "spec": pod_spec | compact(additions) | scheduling(pod, labels),
         },
-        "volumeClaimTemplates": [*claims, *pod.sidecar_pvcs],
+        "volumeClaimTemplates": claims,
     }
     name = names.workload(cluster, component)
     return manifest(cluster, kinds.STATEFUL_SET, name, {}, spec=compact(spec))
 
 
-def _refuse_taken_names(
-    cluster: Cluster, component: str, pod_spec: Object, claims: Sequence[Object]
-) -> None:
-    """Percona's operator drops such an entry with no more than a line in its log."""
-    pod = pod_settings(cluster, component)
-    containers = {entry["name"] for entry in pod_spec["containers"] + pod_spec["initContainers"]}
-    volumes = {entry["name"] for entry in pod_spec["volumes"]} | set(map(name_of, claims))
-    problems = []
-    for field, taken, given in (
-        ("sidecars", containers, [entry.get("name") for entry in pod.sidecars]),
-        ("sidecarVolumes", volumes, [entry.get("name") for entry in pod.sidecar_volumes]),
-        ("sidecarPVCs", volumes, [name_of(claim) for claim in pod.sidecar_pvcs]),
-        ("extraPVCs", volumes, [claim.name for claim in pod.extra_pvcs]),
-    ):
-        for index, name in enumerate(given):
-            if name in taken:
-                path = f"spec.{component}.{field}[{index}]"
-                problems.append(Problem(path, f"the name {name} is already in use in the pod"))
-            taken.add(name)
+def _extended(own: Sequence[Object], given: Sequence[Object]) -> list[Object]:
+    """An entry whose name is taken is left out, as by Percona's operator, and warned of."""
+    named: dict[str, Object] = {}
+    for entry in (*own, *given):
+        named.setdefault(entry.get("name") or name_of(entry), entry)
+    return list(named.values())
+
+
+def _extra_volumes(cluster: Cluster, component: str, taken: Collection[str]) -> list[Object]:
+    claims = pod_settings(cluster, component).extra_pvcs
+    problems = [
+        Problem(
+            f"spec.{component}.extraPVCs[{index}].name", "is that of another of the pod's volumes"
+        )
+        for index, claim in enumerate(claims)
+        if claim.name in taken
+    ]
     if problems:
         raise SpecError(f"{kinds.CLUSTER.kind} {cluster.name}", problems)
+    return [
+        {
+            "name": claim.name,
+            "persistentVolumeClaim": compact(
+                {"claimName": claim.claim_name, "readOnly": claim.read_only or None}
+            ),
+        }
+        for claim in claims
+    ]

@@ -1,0 +1,94 @@
+"""Every object that a user's documents give rise to, worked out with no cluster at hand."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .. import kinds
+from ..errors import PxcError
+from ..kinds import Kind, Lookup
+from ..objects import Object, describe, dig, name_of
+from ..procedures.certificate_origin import is_user_supplied
+from ..procedures.effective_spec import effective_cluster
+from ..spec.bundle import Bundle
+from ..spec.cluster import Cluster, parse_cluster
+from . import haproxy, proxysql, pxc
+from .backup_job import backup_objects
+from .backup_schedule import schedule_objects
+from .certificates import cert_manager_objects
+from .config_maps import config_maps
+from .disruption_budget import disruption_budget
+from .ineffective import ineffective_settings
+from .monitoring import monitoring_objects
+from .scheduler import Program
+from .services import services
+
+_STATEFUL_SETS = {
+    "pxc": pxc.stateful_set,
+    "haproxy": haproxy.stateful_set,
+    "proxysql": proxysql.stateful_set,
+}
+
+
+@dataclass
+class Rendering:
+    objects: list[Object] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def render(bundle: Bundle, backup_program: Program, *, cert_manager: bool) -> Rendering:
+    """The bundle's other documents count as existing, and are not repeated."""
+    clusters = {_place(resource): parse_cluster(resource) for resource in bundle.clusters}
+    result = Rendering()
+    for declared in clusters.values():
+        cluster = effective_cluster(declared, {})
+        strategies = cluster.spec.extensions.strategies
+        files = config_maps(cluster) if strategies.config_maps != "ignore" else []
+        lookup = _lookup_among([*bundle.others, *files], cluster.namespace)
+        result.objects += files
+        if cert_manager and strategies.tls != "ignore" and not is_user_supplied(cluster, lookup):
+            result.objects += cert_manager_objects(cluster)
+        for component in filter(None, ("pxc", cluster.proxy)):
+            if getattr(strategies, component) != "ignore":
+                result.objects += services(declared, component)
+                _add_workload(result, cluster, component, lookup)
+        if strategies.backups != "ignore":
+            result.objects += schedule_objects(cluster, backup_program)
+        if strategies.monitoring != "ignore":
+            result.objects += monitoring_objects(cluster)
+    for request in bundle.requests:
+        if request["kind"] == kinds.BACKUP.kind:
+            result.objects += backup_objects(_cluster_of(request, clusters), request)
+        else:
+            result.warnings.append(f"{describe(request)} is left out: it needs a live cluster")
+    return result
+
+
+def _add_workload(result: Rendering, cluster: Cluster, component: str, lookup: Lookup) -> None:
+    stateful_set = _STATEFUL_SETS[component](cluster, lookup)
+    result.objects += [stateful_set, disruption_budget(cluster, component)]
+    found = ineffective_settings(cluster, component, stateful_set, lookup)
+    result.warnings += [f"cluster {cluster.name}: {message}" for _, message in found]
+
+
+def _cluster_of(backup: Object, clusters: dict[tuple[str, str], Cluster]) -> Cluster:
+    namespace, name = _place(backup)[0], backup["spec"]["pxcCluster"]
+    if (namespace, name) not in clusters:
+        raise PxcError(
+            f"{describe(backup)}: spec.pxcCluster names {name}, "
+            f"but no such cluster is given in namespace {namespace}"
+        )
+    return clusters[namespace, name]
+
+
+def _lookup_among(objects: list[Object], namespace: str) -> Lookup:
+    index = {(obj["apiVersion"], obj["kind"], _place(obj)): obj for obj in objects}
+
+    def lookup(kind: Kind, name: str) -> Object | None:
+        return index.get((kind.api_version, kind.kind, (namespace, name)))
+
+    return lookup
+
+
+def _place(obj: Object) -> tuple[str, str]:
+    return dig(obj, "metadata", "namespace", default=""), name_of(obj)

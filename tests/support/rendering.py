@@ -1,0 +1,36 @@
+"""Rendering in the test's own process, and Percona's conformance cases where they are present."""
+
+from pathlib import Path
+
+from ansible_collections.pxc.k8s.plugins.module_utils.manifests.render import render
+from ansible_collections.pxc.k8s.plugins.module_utils.scheduler import backup_run
+from ansible_collections.pxc.k8s.plugins.module_utils.scheduler.program import program_of
+from ansible_collections.pxc.k8s.plugins.module_utils.spec.bundle import sort_documents
+from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load_documents
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+CONFORMANCE = CHECKOUT.parent / "shared" / "conformance"
+
+
+def rendered(*documents, **options):
+    return rendering(*documents, **options).objects
+
+
+def rendering(*documents, namespace=None, cert_manager=False):
+    """Takes objects and paths."""
+    sources = [str(entry) if isinstance(entry, Path) else entry for entry in documents]
+    bundle = sort_documents(load_documents(sources), namespace, lambda: "default")
+    return render(bundle, program_of(backup_run), cert_manager=cert_manager)
+
+
+def conformance_cases():
+    return sorted(path.parent for path in CONFORMANCE.glob("*/*/cr.yaml"))
+
+
+def rendered_case(case, namespace):
+    """With Percona's timings and cert-manager, as the expected objects were made."""
+    documents = load_documents([str(path) for path in sorted(case.glob("*.yaml"))])
+    for document in documents:
+        if document["kind"] == "PerconaXtraDBCluster":
+            document["spec"]["extensions"] = {"timings": "percona"}
+    return rendered(*documents, namespace=namespace, cert_manager=True)
