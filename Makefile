@@ -29,6 +29,7 @@ lint: setup
 	ruff check .
 	ruff format --check .
 	mypy
+	shellcheck $$(grep --recursive --files-with-matches --extended-regexp "^\#(!/bin/| shellcheck shell)" images)
 	ansible-lint
 
 # The reference pages, the CRDs' revision and the table of Kubernetes' fields.
