@@ -36,3 +36,10 @@ lint: setup
 .PHONY: generate
 generate: setup
 	python -m tools.generate
+
+.PHONY: lab-up lab-down
+lab-up: setup
+	$(BIN)/python -m lab up
+
+lab-down: setup
+	$(BIN)/python -m lab down

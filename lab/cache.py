@@ -1,0 +1,31 @@
+"""Downloads and builds that all checkouts share, keyed by what they were made from."""
+
+import hashlib
+import os
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from .shell import locked
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pxc-k8s-lab"
+
+
+def digest(*inputs: object) -> str:
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
+
+
+def cached(name: str, key: str, make: Callable[[Path], object]) -> Path:
+    """Return the folder that `make` filled for this key, calling it if none was completed."""
+    folder = CACHE / name / key
+    with locked(CACHE / f"{name}.lock"):
+        if not (folder / ".complete").exists():
+            print(f"Preparing {name}", flush=True)
+            started = time.monotonic()
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            make(folder)
+            (folder / ".complete").touch()
+            print(f"Prepared {name} in {time.monotonic() - started:.0f} s", flush=True)
+    return folder

@@ -1,0 +1,160 @@
+"""Building the images from their real Containerfiles, without a registry, and loading them."""
+
+import os
+import shutil
+import ssl
+import time
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from .cache import CACHE, cached, digest
+from .programs import DEBIAN_RELEASE, debian_sources
+from .shell import locked, run, side_by_side
+from .state import CHECKOUT, NODES, Lab
+
+TAG = "0.1.0"
+BASE = f"debian:{DEBIAN_RELEASE}-slim"
+BUILDAH = (
+    "buildah",
+    f"--root={CACHE}/layers",
+    f"--runroot={CACHE}/layers-run",
+    "--storage-driver=overlay",
+)
+SECONDS_TO_KEEP_OLD_ARCHIVES = 600
+
+
+@dataclass(frozen=True)
+class Image:
+    """A folder with a Containerfile whose build context is the checkout."""
+
+    containerfile: Path
+
+    @property
+    def name(self) -> str:
+        return self.containerfile.parent.name
+
+    @property
+    def reference(self) -> str:
+        return f"pxc-k8s/{self.name}:{TAG}"
+
+    def sources(self) -> list[Path]:
+        """The files that its COPY steps take from the checkout."""
+        steps = self.containerfile.read_text().replace("\\\n", " ").splitlines()
+        copies = [s.split() for s in steps if s.startswith("COPY ") and "--from=" not in s]
+        patterns = [word for copy in copies for word in copy[1:-1] if not word.startswith("--")]
+        roots = [root for pattern in patterns for root in CHECKOUT.glob(pattern)]
+        paths = {path for root in roots for path in (root, *root.rglob("*"))}
+        return sorted(p for p in paths if p.is_file() and "__pycache__" not in p.parts)
+
+    def content_key(self) -> str:
+        files = (self.containerfile, *self.sources())
+        return digest([(f.relative_to(CHECKOUT), f.stat().st_mode, f.read_bytes()) for f in files])
+
+
+IMAGES = {
+    file.parent.name: Image(file)
+    for folder in ("lab", "images")
+    for file in sorted(CHECKOUT.glob(f"{folder}/*/Containerfile"))
+}
+
+
+def build(image: Image) -> Path:
+    """Return the image's archive. Builds take turns, so that they share their first layers."""
+
+    def make(folder: Path) -> None:
+        with locked(CACHE / "layers.lock"), TemporaryDirectory() as context:
+            for source in image.sources():
+                copy = context / source.relative_to(CHECKOUT)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(source, copy, follow_symlinks=False)
+            _ensure_base()
+            run(
+                *BUILDAH,
+                "build",
+                "--isolation=chroot",
+                "--layers",
+                "--pull-never",
+                "--format=docker",
+                *_machine_settings(),
+                f"--file={image.containerfile}",
+                f"--tag={image.reference}",
+                context,
+            )
+            archive = f"docker-archive:{folder}/image.tar:{image.reference}"
+            run(*BUILDAH, "push", image.reference, archive)
+        for old in folder.parent.iterdir():
+            if time.time() - old.stat().st_mtime > SECONDS_TO_KEEP_OLD_ARCHIVES:
+                shutil.rmtree(old)
+
+    folder = cached(f"image-{image.name}", image.content_key(), make)
+    folder.touch()
+    return folder / "image.tar"
+
+
+def load(lab: Lab, image: Image) -> None:
+    """Bring the image up to date on every node. Running containers keep the one they have."""
+    record = lab.folder / f"run/image-{image.name}"
+    with locked(record):
+        if record.read_text() == image.content_key():
+            return
+        archive = build(image)
+        command = ("ctr", "--namespace=k8s.io", "images", "import", str(archive))
+        side_by_side(*(partial(lab.run, *command, node=node) for node in NODES))
+        record.write_text(archive.parent.name)
+        print(f"Loaded {image.reference}", flush=True)
+
+
+def _ensure_base() -> None:
+    """Make the equal of Debian's slim image from the machine's own apt sources."""
+    if f"/{BASE}" in run(*BUILDAH, "images", "--format={{.Name}}:{{.Tag}}"):
+        return
+    sources = debian_sources()
+    container = run(*BUILDAH, "from", "scratch").strip()
+    root = Path(run(*BUILDAH, "mount", container).strip())
+    run(
+        "mmdebstrap",
+        # In a mount namespace of its own, a killed run leaves nothing mounted.
+        "--mode=unshare",
+        "--variant=apt",
+        "--include=debian-archive-keyring",
+        *(f"--dpkgopt=path-exclude=/usr/share/{part}/*" for part in ("doc", "locale", "man")),
+        "--dpkgopt=force-unsafe-io",
+        f"--setup-hook=upload {_apt_settings()} /etc/apt/apt.conf.d/99machine",
+        '--customize-hook=rm "$1/etc/apt/apt.conf.d/99machine"',
+        DEBIAN_RELEASE,
+        root,
+        *sources,
+    )
+    # As in Debian's image, installing a package starts no service.
+    policy = root / "usr/sbin/policy-rc.d"
+    policy.write_text("#!/bin/sh\nexit 101\n")
+    policy.chmod(0o755)
+    path = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+    run(*BUILDAH, "config", f"--env={path}", "--cmd=bash", container)
+    run(*BUILDAH, "commit", "--rm", container, BASE)
+
+
+def _apt_settings(extra: str = "") -> Path:
+    """The machine's settings for reaching its apt sources."""
+    names = ("http", "https", "Check-Date", "Check-Valid-Until")
+    dump = run("apt-config", "dump", "--no-empty", *(f"Acquire::{name}" for name in names))
+    path = CACHE / "apt.conf"
+    path.write_text(dump + extra)
+    return path
+
+
+def _machine_settings() -> list[str]:
+    """Mounts that lend a build the machine's package settings and CAs, and leave no trace."""
+    bundle = "/run/machine-ca.crt"
+    pip_settings = CACHE / "pip.conf"
+    index = f"index-url = {url}\n" if (url := os.environ.get("PIP_INDEX_URL")) else ""
+    pip_settings.write_text(f"[global]\ncert = {bundle}\n{index}")
+    mounts = {
+        bundle: Path(ssl.get_default_verify_paths().cafile or "/etc/ssl/certs/ca-certificates.crt"),
+        "/etc/apt/apt.conf.d/99machine": _apt_settings(f'Acquire::https::CAInfo "{bundle}";\n'),
+        "/etc/pip.conf": Path("/etc/pip.conf"),
+        "/root/.config/pip/pip.conf": pip_settings,
+    }
+    return [f"--volume={file}:{target}:ro" for target, file in mounts.items() if file.exists()]

@@ -1,0 +1,124 @@
+"""Installing the programs that the lab is made of."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import rattler
+
+from .cache import CACHE, cached, digest
+from .shell import LabError, locked, run
+from .state import Lab
+
+DEBIAN_RELEASE = "bookworm"
+# Installed on the machine. None of them starts a service.
+APT_TOOLS = (
+    "buildah",
+    "conntrack",
+    "containernetworking-plugins",
+    "curl",
+    "iproute2",
+    "iptables",
+    "mmdebstrap",
+    "xfsprogs",
+)
+# Only unpacked: installing them would start services and displace Docker's containerd.
+APT_SERVERS = ("containerd", "etcd-server", "runc")
+KUBERNETES = (
+    "kubernetes-server 1.34.*",
+    "kubernetes-node 1.34.*",
+    "kubernetes-client 1.34.*",
+    "coredns",
+)
+SEAWEEDFS = "seaweedfs 4.18.*"
+NODEJS = "nodejs 22.*"
+AZURITE = "azurite@3.37.0"
+
+
+def check_machine() -> None:
+    needs = {
+        "Linux": sys.platform == "linux",
+        "root (try sudo)": os.geteuid() == 0,
+        "apt": shutil.which("apt-get"),
+    }
+    if missing := [need for need, met in needs.items() if not met]:
+        raise LabError(f"The lab needs Linux, root and apt. Missing here: {', '.join(missing)}.")
+
+
+def debian_sources() -> list[str]:
+    """The machine's own apt sources for Debian, as one-line entries."""
+    line = "deb $(REPO_URI) $(RELEASE) $(COMPONENT)"
+    filters = ("Identifier: Packages", "Origin: Debian")
+    entries = run("apt-get", "indextargets", f"--format={line}", *filters).splitlines()
+    if sources := sorted({entry for entry in entries if f" {DEBIAN_RELEASE}" in entry}):
+        return sources
+    raise LabError(f"The lab needs apt sources for Debian {DEBIAN_RELEASE}, and found none.")
+
+
+def install_apt_tools() -> None:
+    with locked(CACHE / "apt.lock"):
+        query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}\n", *APT_TOOLS]
+        states = subprocess.run(query, capture_output=True, text=True).stdout.split()
+        if states != ["installed"] * len(APT_TOOLS):
+            print(f"Installing with apt: {' '.join(APT_TOOLS)}", flush=True)
+            run("apt-get", "update")
+            options = ("--yes", "--no-install-recommends", "--option=DPkg::Lock::Timeout=300")
+            quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+            run("apt-get", "install", *options, *APT_TOOLS, env=quiet)
+
+
+def link_debian_servers(lab: Lab) -> None:
+    def unpack(folder: Path) -> None:
+        run("apt-get", "update")
+        debian_sources()
+        run("env", f"--chdir={folder}", "apt-get", "download", *APT_SERVERS)
+        for package in folder.glob("*.deb"):
+            run("dpkg-deb", "--extract", package, folder)
+            package.unlink()
+
+    with locked(CACHE / "apt.lock"):
+        folder = cached("debian-servers", digest(APT_SERVERS), unpack)
+    _link(lab, folder / "usr/bin", "containerd", "containerd-shim-runc-v2", "ctr", "etcd", "runc")
+
+
+def link_kubernetes(lab: Lab) -> None:
+    folder = cached("kubernetes", digest(KUBERNETES), lambda new: _conda_install(new, *KUBERNETES))
+    servers = ("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy")
+    _link(lab, folder / "bin", *servers, "kubelet", "kubectl", "coredns")
+
+
+def link_seaweedfs(lab: Lab) -> None:
+    folder = cached("seaweedfs", digest(SEAWEEDFS), lambda new: _conda_install(new, SEAWEEDFS))
+    _link(lab, folder / "bin", "weed")
+
+
+def link_azurite(lab: Lab) -> None:
+    def install(folder: Path) -> None:
+        _conda_install(folder, NODEJS)
+        options = ("--global", f"--prefix={folder}", "--ignore-scripts", "--no-audit", "--no-fund")
+        with_node = {**os.environ, "PATH": f"{folder}/bin:{os.environ['PATH']}"}
+        run(folder / "bin/npm", "install", *options, AZURITE, env=with_node)
+
+    folder = cached("azurite", digest(NODEJS, AZURITE), install)
+    # Not in bin/, which users put on their PATH.
+    _link(lab, folder / "bin", "node", "azurite-blob", into="azurite")
+
+
+def _conda_install(prefix: Path, *specs: str) -> None:
+    async def install() -> None:
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve(["conda-forge"], specs, virtual_packages=machine)
+        await rattler.install(records, prefix, cache_dir=CACHE / "conda", show_progress=False)
+
+    asyncio.run(install())
+
+
+def _link(lab: Lab, source: Path, *names: str, into: str = "bin") -> None:
+    (lab.folder / into).mkdir(exist_ok=True)
+    for name in names:
+        link = lab.folder / into / name
+        if not link.is_symlink():
+            link.symlink_to(source / name)
