@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from .. import kinds
 from ..manifests import names
-from ..objects import name_of
+from ..manifests.secrets import GENERATED
+from ..objects import annotations_of, name_of
 from ..passes import mounted_files
 from ..passes.context import Pass
 from ..passes.database import running_pods
 from ..passes.members import data_claims
 from ..passes.secrets import read_secret, write_secret
+from ..procedures.effective_spec import member_limit
 from ..procedures.passwords import DATABASE_USERS, SYSTEM_USERS, generate_password, objection
 from ..procedures.rotation import NEXT, PREVIOUS, Ledger
 from ..spec.problems import Problem, SpecError
-from ..sql.accounts import init_file
+from ..sql.system_accounts import init_file
+from .password_restarts import restarts_for
 
 
 def reconcile(ctx: Pass) -> None:
@@ -33,8 +37,26 @@ def reconcile(ctx: Pass) -> None:
     if not known and data_claims(ctx):
         # Nothing says that the data has these passwords, so the members set them as they start.
         write_init_file(ctx, Ledger.read(applied))
-    others = {key: value for key, value in given.items() if not _is_rotation_key(key)}
-    write_secret(ctx, internal_name, others | known | applied, internal=True)
+    # Keys that are no account, such as PMM's token, need no SQL and take effect at once.
+    others = {
+        key: value
+        for key, value in given.items()
+        if key not in SYSTEM_USERS and not _is_rotation_key(key) and value != known.get(key)
+    }
+    restarts = restarts_for(ctx, others.keys() & known.keys())
+    write_secret(ctx, internal_name, known | others | applied, annotations=restarts, internal=True)
+    init_secret = ctx.get(kinds.SECRET, names.mysql_init_secret(ctx.cluster))
+    if GENERATED.items() <= annotations_of(init_secret).items():
+        write_init_file(ctx, read_ledger(ctx))
+
+
+def read_ledger(ctx: Pass) -> Ledger:
+    return Ledger.read(read_secret(ctx, names.internal_secret(ctx.cluster)))
+
+
+def is_held(ctx: Pass) -> bool:
+    """Whether the cluster is paused, or a restore has it, so that accounts have to wait."""
+    return member_limit(ctx.declared, ctx.status) is not None
 
 
 def new_password(ctx: Pass, user: str) -> str:

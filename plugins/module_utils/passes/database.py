@@ -24,7 +24,7 @@ _FORBIDDEN = 403
 
 
 def session(ctx: Pass, pod: Object, user: str = "operator") -> Session:
-    """A session that lasts for the pass. So does a failure, so that a frozen pod is awaited once."""
+    """A session that lasts for the pass. So does a failure: a frozen pod is awaited once."""
     key = ("sql", pod["metadata"]["uid"], user)
     if key not in ctx.shared:
         try:

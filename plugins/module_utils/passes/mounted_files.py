@@ -10,8 +10,9 @@ from functools import partial
 from ..errors import PxcError
 from ..kube.client import ApiError
 from ..kube.streams import execute
+from ..manifests.labels import COMPONENT
 from ..objects import Object, annotations_of, labels_of, name_of
-from .context import COMPONENT_LABEL, Pass
+from .context import Pass
 
 PASSWORDS = "/etc/mysql/mysql-users-secret"
 INIT_FILE = "/etc/mysql/init-file/init.sql"
@@ -24,7 +25,7 @@ _FORBIDDEN = 403
 
 def read_file(ctx: Pass, pod: Object, path: str) -> str | None:
     """Empty if there is no such file, None if the pod does not answer."""
-    container = labels_of(pod)[COMPONENT_LABEL]
+    container = labels_of(pod)[COMPONENT]
     argv = ["sh", "-c", 'test ! -e "$0" || cat "$0"', path]
     try:
         result = execute(ctx.client, pod, container, argv, timeout=_EXEC_SECONDS)

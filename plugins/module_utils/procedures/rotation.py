@@ -54,6 +54,8 @@ class Ledger:
 class Observed(NamedTuple):
     # The accounts whose staged password logs in.
     accepted: Collection[str] = ()
+    # The accounts whose staged password the server has turned down in this pass.
+    refused: Collection[str] = ()
     # The pods that would start a server with an init file that is out of date.
     stale_init: Collection[str] = ()
     # For each retiring password, the pods that still use it.
@@ -80,11 +82,12 @@ def next_step(wanted: Passwords, ledger: Ledger, observed: Observed) -> Step | N
     retiring = [user for user in due if user in ledger.retiring]
     # An account holds two passwords at most, so a further edit waits for the old one to go.
     unstaged = [u for u in due if u not in retiring and ledger.staged.get(u) != wanted[u]]
+    untried = [user for user in staged if user not in observed.refused]
     choices = (
         Step(Action.COMMIT, [user for user in staged if user in observed.accepted]),
         Step(Action.STAGE, unstaged),
         Step(Action.RETIRE, [user for user in retiring if not observed.holders.get(user)]),
-        Step(Action.AWAIT_INIT_FILE if observed.stale_init else Action.INTRODUCE, staged),
+        Step(Action.AWAIT_INIT_FILE if observed.stale_init else Action.INTRODUCE, untried),
         Step(Action.AWAIT_HOLDERS, retiring),
     )
     return next((step for step in choices if step.users), None)

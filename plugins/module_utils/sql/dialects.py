@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from .channel_dialects import Channels, MariaDbChannels, MySqlChannels
 from .quoting import literal
 
 
@@ -14,6 +15,7 @@ class Dialect:
     # The proxies' health check fails while this variable has the first of these values.
     drain_variable = "pxc_maint_mode"
     drained, undrained = "MAINTENANCE", "DISABLED"
+    channels: type[Channels] | None = None
 
     def add_password(self, accounts: Sequence[str], old: str, new: str) -> str:
         """Make the new password valid, and keep the old one if the engine can."""
@@ -31,10 +33,15 @@ class MySql8(Dialect):
         return alter_users(accounts, "DISCARD OLD PASSWORD")
 
 
+class MySql8WithFailover(MySql8):
+    channels = MySqlChannels
+
+
 class MariaDb(Dialect):
     # It has no maintenance mode. The check tests this too, and it only affects a donor.
     drain_variable = "wsrep_sst_donor_rejects_queries"
     drained, undrained = "ON", "OFF"
+    channels = MariaDbChannels
 
     def add_password(self, accounts: Sequence[str], old: str, new: str) -> str:
         methods = (f"mysql_native_password USING PASSWORD({literal(one)})" for one in (new, old))
@@ -52,4 +59,6 @@ def dialect_of(version: str) -> Dialect:
     if "MariaDB" in version:
         return MariaDb()
     numbers = tuple(int(number) for number in re.findall(r"\d+", version)[:3])
+    if numbers >= (8, 0, 23):
+        return MySql8WithFailover()
     return MySql8() if numbers >= (8, 0, 14) else Dialect()

@@ -28,6 +28,9 @@ def set_admin_password(admin: Session, password: str) -> None:
     )
 
 
+PASSWORD_SETTERS = {"monitor": set_monitor_password, ADMIN_USER: set_admin_password}
+
+
 def _set_variables(admin: Session, module: str, values: dict[str, str]) -> None:
     for name, value in values.items():
         # This is SQLite, where a backslash is an ordinary character.

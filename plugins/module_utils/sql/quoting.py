@@ -20,6 +20,6 @@ def account(user: str, host: str) -> str:
     return f"{literal(user)}@{literal(host)}"
 
 
-def grant_scope(database: str | None) -> str:
-    """One database, or all. GRANT reads a name as a pattern, where `a_b` would cover `axb`."""
-    return "*.*" if database is None else f"{identifier(database.translate(_WILDCARDS))}.*"
+def exact_pattern(database: str) -> str:
+    """GRANT reads a database's name as a pattern, in which `a_b` would cover `axb` too."""
+    return database.translate(_WILDCARDS)

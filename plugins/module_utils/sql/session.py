@@ -56,7 +56,7 @@ class Session:
         self._connection = connection
         self.where = where
         # MariaDB 10 puts a made-up version first, for the sake of old replicas.
-        self.version: str = connection.get_server_info().removeprefix("5.5.5-")  # type: ignore[no-untyped-call]
+        self.version: str = connection.get_server_info().removeprefix("5.5.5-")
         self.dialect = dialect_of(self.version)
 
     def query(self, sql: str, args: Sequence[object] | None = None) -> list[Row]:
@@ -68,6 +68,10 @@ class Session:
         """The first column of the first row, or None."""
         return next((cell for row in self.query(sql) for cell in row.values()), None)
 
+    def variable(self, name: str) -> str | None:
+        """A global variable, or None if this engine has none of that name."""
+        return self._show(f"VARIABLES LIKE {literal(name)}").get(name)
+
     def close(self) -> None:
         if self._connection.open:
             self._connection.close()
@@ -76,14 +80,13 @@ class Session:
         # A causal read would wait for ever on a member outside the primary component.
         self.query("SET SESSION wsrep_sync_wait = 0")
         status = self._show("STATUS LIKE 'wsrep%'")
-        switch = self.dialect.drain_variable
         return GaleraStatus(
             uuid=status["wsrep_local_state_uuid"],
             last_committed=int(status["wsrep_last_committed"]),
             primary=status["wsrep_cluster_status"] == "Primary",
             state=status["wsrep_local_state_comment"],
             cluster_size=int(status["wsrep_cluster_size"]),
-            drained=self._show(f"VARIABLES LIKE '{switch}'")[switch] != self.dialect.undrained,
+            drained=self.variable(self.dialect.drain_variable) != self.dialect.undrained,
         )
 
     def drain(self) -> None:

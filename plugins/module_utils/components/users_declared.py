@@ -1,0 +1,102 @@
+"""The users in `spec.users`."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ..manifests.secrets import applied_users_secret, custom_user_secret
+from ..passes.context import Pass
+from ..passes.database import session, synced_member
+from ..passes.health import is_serving
+from ..passes.secrets import read_secret, write_secret
+from ..procedures import declared_users as procedure
+from ..procedures.declared_users import Entry, Wish
+from ..spec.security import User
+from ..sql.errors import SqlError
+from ..sql.user_accounts import UserAccounts
+from .users_secrets import is_held, new_password
+
+_RECORD = "users.json"
+_MOST_NAMED = 5
+
+
+def reconcile(ctx: Pass) -> None:
+    declared, record = ctx.cluster.spec.users, _read_record(ctx)
+    passwords = _passwords(ctx, declared)
+    wishes = dict.fromkeys(record.keys() - {user.name for user in declared}, Wish()) | {
+        user.name: procedure.wish_of(user, passwords[user.name], ctx.cluster.uid)
+        for user in declared
+        if user.name in passwords
+    }
+    due = {
+        name: wish
+        for name, wish in sorted(wishes.items())
+        if record.get(name, Entry()).fulfilled != wish.digest
+    }
+    if not due or is_held(ctx):
+        return
+    if not is_serving(ctx):
+        ctx.report.forecast.append(f"apply {_named(list(due))} once the members serve")
+        ctx.waiting("UsersPending", f"{_named(list(due))}: waiting for the members to serve")
+        return
+    accounts = UserAccounts(session(ctx, synced_member(ctx)))
+    for name, wish in due.items():
+        record[name] = procedure.begun(record.get(name, Entry()), wish, accounts.hosts[name])
+    _write_record(ctx, record)
+    for name, wish in due.items():
+        work = procedure.work_for(record[name], wish, accounts.hosts[name])
+        apply = partial(accounts.apply, name, passwords.get(name, ""), wish.databases, work)
+        try:
+            ctx.act(f"applied user {name}" if wish.hosts else f"revoked {name}'s grants", apply)
+        except SqlError as error:
+            if not error.is_refusal:
+                raise
+            ctx.blocked("UserRefused", f"spec.users: {name} was refused by {error}")
+        else:
+            record[name] = procedure.finished(record[name], wish)
+    _write_record(ctx, record)
+
+
+def forget_applied(ctx: Pass) -> None:
+    if record := _read_record(ctx):
+        _write_record(ctx, {name: procedure.forgotten(entry) for name, entry in record.items()})
+
+
+def _passwords(ctx: Pass, declared: list[User]) -> dict[str, str]:
+    """By user. One whose password is missing is reported, and left as it is."""
+    own = custom_user_secret(ctx.cluster)
+    places = {
+        user.name: (ref.name, ref.key) if (ref := user.password_secret_ref) else (own, user.name)
+        for user in declared
+    }
+    known = read_secret(ctx, own)
+    if unset := {key for secret, key in places.values() if secret == own and key not in known}:
+        write_secret(ctx, own, {key: new_password(ctx, key) for key in unset})
+    secrets = {secret: read_secret(ctx, secret) for secret in {s for s, _ in places.values()}}
+    passwords = {}
+    for name, (secret, key) in places.items():
+        if key in secrets[secret]:
+            passwords[name] = secrets[secret][key]
+        else:
+            ctx.blocked(
+                "UserPasswordMissing",
+                f"spec.users: the password of {name} should be in key {key} of Secret {secret}, "
+                "which is missing or empty",
+            )
+    return passwords
+
+
+def _read_record(ctx: Pass) -> dict[str, Entry]:
+    stored = read_secret(ctx, applied_users_secret(ctx.cluster))
+    return procedure.load_record(stored.get(_RECORD, "{}"))
+
+
+def _write_record(ctx: Pass, record: dict[str, Entry]) -> None:
+    values = {_RECORD: procedure.dump_record(record)}
+    write_secret(ctx, applied_users_secret(ctx.cluster), values, internal=True)
+
+
+def _named(users: list[str]) -> str:
+    if len(users) > _MOST_NAMED:
+        return f"{len(users)} users"
+    return f"user{'s' * (len(users) > 1)} {', '.join(users)}"
