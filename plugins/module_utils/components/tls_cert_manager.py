@@ -40,7 +40,7 @@ def is_installed(ctx: Pass) -> bool:
         return False
     probe = manifest(ctx.cluster, kinds.ISSUER, f"{ctx.name}-probe", {}, spec={})
     try:
-        ctx.client.create(probe, dry_run=True)
+        ctx.client.create(probe, dry=True)
     except ApiError as error:
         if _WEBHOOK_VERDICT in str(error):
             return True

@@ -55,5 +55,5 @@ def _warn_of_mounted_secrets(ctx: Pass) -> None:
         if ctx.get(kinds.SECRET, request.secret):
             ctx.warning(
                 "TLSStillInUse",
-                f"TLS is off in the spec, but members use it because Secret {request.secret} exists",
+                f"TLS is off in the spec, but members use it as Secret {request.secret} exists",
             )

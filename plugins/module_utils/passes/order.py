@@ -15,6 +15,8 @@ from ..components import (
     schedules,
     tls,
     users,
+    versions,
+    volumes,
 )
 from .context import Pass
 
@@ -25,7 +27,7 @@ ROLES: dict[str, list[Step]] = {
     "config_maps": [config_maps.reconcile],
     "users": [users.reconcile],
     "tls": [tls.reconcile],
-    "pxc": [pxc.reconcile, replication.reconcile],
+    "pxc": [versions.reconcile, volumes.reconcile, pxc.reconcile, replication.reconcile],
     "haproxy": [haproxy.reconcile],
     "proxysql": [proxysql.reconcile],
     "backups": [backups.reconcile, schedules.reconcile],
@@ -33,4 +35,4 @@ ROLES: dict[str, list[Step]] = {
 }
 
 # Run while the cluster is being deleted, before its finalizers are served.
-FINALIZERS: list[Step] = [backups.finalize]
+FINALIZERS: list[Step] = [volumes.finalize, backups.finalize]

@@ -14,11 +14,12 @@ from ..manifests.certificates import (
     issuer_reference,
     own_issuer_name,
 )
+from ..manifests.labels import INSTANCE
 from ..objects import Object, annotations_of, dig, labels_of
 from ..spec.cluster import Cluster
 from .credentials import read_credentials
 from .issuance import ORGANIZATION
-from .ownership import INSTANCE_LABEL, is_labelled_for
+from .ownership import is_labelled_for
 
 CERTIFICATE_NAME = "cert-manager.io/certificate-name"
 
@@ -73,7 +74,7 @@ def is_user_supplied(cluster: Cluster, lookup: Lookup) -> bool:
 
 def is_cluster_certificate(cluster: Cluster, request: Request, certificate: Object) -> bool:
     """Before crVersion 1.16 a Certificate has no labels, and only its content tells."""
-    if INSTANCE_LABEL in labels_of(certificate):
+    if INSTANCE in labels_of(certificate):
         return is_labelled_for(certificate, cluster.name)
     names = dig(certificate, "spec", "dnsNames", default=[])
     return bool(
