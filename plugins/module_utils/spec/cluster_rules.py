@@ -14,6 +14,7 @@ from .pod_rules import pod_problems
 from .problems import Problem, repeated
 from .quantity import parse_quantity
 from .storage_rules import backup_problems
+from .user_rules import user_problems
 
 _RESERVED_CHANNELS = ("group_replication_applier", "group_replication_recovery")
 _LEAST_MEMORY = "12Mi"
@@ -99,6 +100,7 @@ def _channels(members: PXCSpec) -> Iterator[Problem]:
 
 def _security(spec: ClusterSpec) -> Iterator[Problem]:
     yield from repeated("spec.users", "name", [user.name for user in spec.users])
+    yield from user_problems(spec.users)
     passwords = spec.password_generation_options
     if passwords.max_length < passwords.min_length:
         yield Problem("spec.passwordGenerationOptions.maxLength", "must be at least minLength")

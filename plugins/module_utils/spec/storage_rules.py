@@ -39,7 +39,9 @@ def _storage(path: str, storage: Storage) -> Iterator[Problem]:
             yield Problem(f"{path}.azure.container", needed)
         if not (storage.azure and storage.azure.credentials_secret):
             yield Problem(f"{path}.azure.credentialsSecret", needed)
-    if storage.type == "filesystem":
+    if storage.volume and (storage.volume.empty_dir, storage.volume.host_path) != (None, None):
+        yield Problem(f"{path}.volume", "takes only persistentVolumeClaim: backups outlive pods")
+    elif storage.type == "filesystem":
         if storage.volume and storage.volume.persistent_volume_claim is not None:
             yield from volume_problems(f"{path}.volume", storage.volume)
         else:

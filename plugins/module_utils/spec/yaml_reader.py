@@ -31,7 +31,7 @@ def read_yaml(content: bytes) -> list[Any]:
         raise InputError(f"is not valid YAML{_at(error.problem_mark)}: {problem}") from None
     except yaml.reader.ReaderError as error:
         raise InputError(f"is not UTF-8 text at byte {error.position}: {error.reason}") from None
-    except (ValueError, LookupError):
+    except (ValueError, LookupError, AttributeError):
         raise InputError("is not valid YAML: a value does not fit its type") from None
 
 

@@ -1,0 +1,54 @@
+"""The fields that `render` does not show, by the file in plugins/module_utils that reads them."""
+
+
+def below(parent, names):
+    return {f"{parent}{name}" for name in names.split()}
+
+
+CHANNEL = "pxc.replicationChannels.0."
+SECRET_NAMES = "sslSecretName sslInternalSecretName vaultSecretName"
+
+READ_ELSEWHERE = {
+    "components/maintenance.py": below(
+        "extensions.maintenanceWindows.0.", "schedule duration timeZone"
+    ),
+    "components/recovery.py": below("extensions.recovery.", "acceptDataLoss bootstrapFrom")
+    | {"pxc.autoRecovery"},
+    "components/replication.py": below(CHANNEL, "name isSource")
+    | below(f"{CHANNEL}sourcesList.0.", "host port weight")
+    | below(f"{CHANNEL}configuration.", "ca ssl sslSkipVerify sourceConnectRetry sourceRetryCount"),
+    "components/tls.py": {"extensions.caRotation"},
+    "components/users_declared.py": below("users.0.passwordSecretRef.", "name key"),
+    "components/users_secrets.py": below(
+        "passwordGenerationOptions.", "minLength maxLength symbols"
+    ),
+    "components/versions.py": below("upgradeOptions.", "apply schedule versionServiceEndpoint"),
+    "components/volume_growth.py": below("extensions.volumeGrowth.", "thresholdPercent step max"),
+    "components/volumes.py": {"enableVolumeExpansion"},
+    "manifests/render.py": {"Backup:pxcCluster"},
+    "manifests/services.py": {"ignoreAnnotations", "ignoreLabels"},
+    "passes/order.py": below("extensions.strategies.", "configMaps users"),
+    "passes/runner.py": {"extensions.suspend"},
+    "procedures/backup.py": below(
+        "Backup:", "runningDeadlineSeconds startingDeadlineSeconds suspendedDeadlineSeconds"
+    ),
+    "procedures/declared_users.py": below("users.0.", "name hosts dbs grants withGrantOption"),
+    # These lift a check, or are refused unless they repeat another field.
+    "spec/cluster_rules.py": below("unsafeFlags.", "tls pxcSize proxySize")
+    | {"pmm.runtimeClassName", "logcollector.runtimeClassName"},
+    "spec/pod_rules.py": below("pxc.", SECRET_NAMES)
+    | below("haproxy.", SECRET_NAMES)
+    | below("proxysql.", SECRET_NAMES),
+    "spec/storage_rules.py": below("backup.storages.*.volume.", "emptyDir hostPath"),
+}
+
+# A backup's status may be pasted into a restore whole. These parts of it only tell its history.
+HISTORY = (
+    f"completed conditions error image lastscheduled latestRestorableTime pvc state {SECRET_NAMES}"
+)
+ONLY_DESCRIPTIVE = (
+    below("Restore:backupSource.", HISTORY)
+    | below("Restore:pitr.backupSource.", HISTORY)
+    # `count` is its only value.
+    | {"backup.schedule.0.retention.type"}
+)
