@@ -122,3 +122,15 @@ def _link(lab: Lab, source: Path, *names: str, into: str = "bin") -> None:
         link = lab.folder / into / name
         if not link.is_symlink():
             link.symlink_to(source / name)
+
+
+def promtool() -> Path:
+    """For the tests of the alert rules. Installing Debian's package would start Prometheus."""
+
+    def unpack(folder: Path) -> None:
+        with locked(CACHE / "apt.lock"):
+            run("apt-get", "update")
+            run("env", f"--chdir={folder}", "apt-get", "download", "prometheus")
+        run("dpkg-deb", "--extract", *folder.glob("*.deb"), folder)
+
+    return cached("prometheus", digest(DEBIAN_RELEASE), unpack) / "usr/bin/promtool"
