@@ -8,8 +8,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load
 
 from lab.shell import LabError, wait_until
 from tests.support.quantities import SPELLINGS
-from tests.support.rendering import CONFORMANCE
-from tests.support.resources import cluster_resource
+from tests.support.resources import CONFORMANCE, cluster_resource
 
 GROUP = "schema.test"
 CLUSTERS = f"testperconaxtradbclusters.{GROUP}"

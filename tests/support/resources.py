@@ -6,6 +6,7 @@ from pathlib import Path
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
 
 ROOT = Path(__file__).parents[2]
+CONFORMANCE = ROOT.parent / "shared" / "conformance"
 CLAIM = {"persistentVolumeClaim": {"resources": {"requests": {"storage": "1Gi"}}}}
 
 

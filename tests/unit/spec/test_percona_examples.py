@@ -9,7 +9,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.kubernetes_fields import FIELDS
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.versions import default_images
 
-from tests.support.rendering import CONFORMANCE
+from tests.support.resources import CONFORMANCE
 
 EXAMPLES = sorted(CONFORMANCE.glob("*/example-cr.yaml"))
 pytestmark = pytest.mark.skipif(
