@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..kube.hashing import HASH_ANNOTATION
+from ..kube.desired import HASH_ANNOTATION
 from ..objects import annotations_of
 from ..passes.context import Pass
 from ..passes.health import live_workload

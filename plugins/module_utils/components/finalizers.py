@@ -70,7 +70,7 @@ def delete_data(ctx: Pass) -> None:
     forget_history(ctx)
     for secret in ctx.find(kinds.SECRET):
         is_certificate = secret.get("type") == "kubernetes.io/tls"
-        if GENERATED in annotations_of(secret) and not is_certificate:
+        if GENERATED.items() <= annotations_of(secret).items() and not is_certificate:
             ctx.delete(secret, why="you asked to delete the data")
 
 

@@ -10,7 +10,6 @@ from ..components import finalizers
 from ..errors import PxcError
 from ..kube.batch import Applied, reconcile_objects
 from ..kube.client import ApiError
-from ..kube.reconciler import Policy
 from ..objects import Object, describe, dig, is_terminating, name_of
 from ..spec.bundle import Bundle
 from ..task import Task
@@ -21,7 +20,6 @@ from .teardown import tear_down
 
 _FORBIDDEN = 403
 _DELETION_SECONDS = 900
-_AS_THE_USER = Policy(manager="playbook")
 
 
 @dataclass
@@ -34,11 +32,13 @@ class Deployment:
 
 def open_deployment(task: Task, bundle: Bundle) -> Deployment:
     client = task.client
-    for cluster in bundle.clusters:
-        _clear_the_way(task, cluster)
-    groundwork = due_crds(client)
     documents = [*bundle.others, *bundle.clusters, *bundle.requests]
-    trial = reconcile_objects(client, documents, _AS_THE_USER, dry=True)
+    trial = reconcile_objects(client, documents, dry=True)
+    if any(entry.outcome.action == "deferred" for entry in trial):
+        for cluster in bundle.clusters:
+            _clear_the_way(task, cluster)
+        trial = reconcile_objects(client, documents, dry=True)
+    groundwork = due_crds(client)
     changing = [entry for entry in trial if entry.outcome.action != "unchanged"]
     passes = [
         dry_pass(client, _as_stored(entry), _given(changing, entry.desired))
@@ -53,7 +53,7 @@ def open_deployment(task: Task, bundle: Bundle) -> Deployment:
         changing = [
             entry
             for group in (bundle.others, bundle.clusters, bundle.requests)
-            for entry in reconcile_objects(client, group, _AS_THE_USER, dry=False)
+            for entry in reconcile_objects(client, group, dry=False)
             if entry.outcome.action != "unchanged"
         ]
     return Deployment([*stored, *changing], passes)

@@ -44,8 +44,9 @@ def plan_result(task: Task, deployment: Deployment) -> Object:
         diffs += [change.diff for change in ctx.report.changes]
         restarting += planned
     changed = bool(stored or restarting or any(ctx.report.changes for ctx in deployment.passes))
-    shown = [*lines, *([] if restarting else ["no pod restarts"])] if lines else ["nothing to do"]
-    task.progress("Plan:" + "".join(f"\n  {line}" for line in shown))
+    shown = "".join(f"\n  {line}" for line in lines or ["changed nothing"])
+    closing = "" if restarting else "\nWith this, no pod restarts."
+    task.progress(f"Plan. A real run would have:{shown}{closing}")
     result = {"changed": changed, "changes": lines, "restarts": restarting}
     result |= {"due": {}, "unsettled": [], "clusters": list(map(outcome_of, deployment.passes))}
     return result | {"diff": list(filter(None, diffs))} if task.diff else result

@@ -48,8 +48,8 @@ def plan_lines(ctx: Pass, planned: list[dict[str, str]]) -> list[str]:
         for change in report.changes
     ]
     lines += [
-        f"restart {step}: {entry['pod']}, because of {entry['because']} {entry['when']}".rstrip()
-        for step, entry in enumerate(planned, 1)
+        f"restarted {entry['pod']}, because of {entry['because']} {entry['when']}".rstrip()
+        for entry in planned
     ]
     lines += [f"later: {step}" for step in report.forecast]
     return lines + [f"blocked: {finding.message}" for finding in report.blocked]

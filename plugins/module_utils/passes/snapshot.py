@@ -13,10 +13,14 @@ from ..manifests.labels import INSTANCE
 from ..objects import Object, name_of
 from ..procedures.ownership import is_labelled_for
 
-# Users name these themselves, so no label finds them, and most of the names that a pass asks for
-# do not exist. One page of the namespace answers them all, unless the namespace is crowded.
-_UNLABELLED = (kinds.SECRET, kinds.CONFIG_MAP)
-_PAGE = 200
+# No label finds all of these, and many of the names that a pass asks for do not exist. One page of
+# this many answers for them all, unless the namespace is crowded.
+_UNLABELLED = {
+    kinds.SECRET: 100,
+    kinds.CONFIG_MAP: 100,
+    kinds.STATEFUL_SET: 12,
+    kinds.DISRUPTION_BUDGET: 50,
+}
 _NO_HELM_HISTORY = "type!=helm.sh/release.v1"
 
 
@@ -70,8 +74,8 @@ class Snapshot:
     def _list(self, kind: Kind) -> _Listing:
         if kind in _UNLABELLED:
             fields = _NO_HELM_HISTORY if kind == kinds.SECRET else ""
-            page = self._client.list(kind, self._namespace, fields=fields, limit=_PAGE)
-            if len(page) < _PAGE:
+            page = self._client.list(kind, self._namespace, fields=fields, limit=_UNLABELLED[kind])
+            if len(page) < _UNLABELLED[kind]:
                 return _Listing({name_of(obj): obj for obj in page}, complete=True)
         ours = self._client.list(kind, self._namespace, labels=f"{INSTANCE}={self._name}")
         return _Listing({name_of(obj): obj for obj in ours}, complete=False)

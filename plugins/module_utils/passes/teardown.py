@@ -64,7 +64,7 @@ def _released(ctx: Pass) -> bool:
 def _start_deletion(task: Task, resource: Object) -> None:
     if finalizers.STOP_IN_ORDER not in finalizers.finalizers_of(resource):
         in_order = finalizers.PREFIX + finalizers.STOP_IN_ORDER
-        step = {"op": "add", "path": "/metadata/finalizers/-", "value": in_order}
+        step: Object = {"op": "add", "path": "/metadata/finalizers/-", "value": in_order}
         if not dig(resource, "metadata", "finalizers"):
             step = {"op": "add", "path": "/metadata/finalizers", "value": [in_order]}
         task.client.patch(resource, [step], patch_type="json")

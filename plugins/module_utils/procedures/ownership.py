@@ -15,7 +15,8 @@ class NameClashError(PxcError):
 
 def is_labelled_for(obj: Object, cluster_name: str) -> bool:
     """A Helm release of the same name shares the instance label, but not the application's."""
-    labels = labels_of(obj)
+    # StatefulSets and older budgets have no labels of their own, only a selector.
+    labels = labels_of(obj) or dig(obj, "spec", "selector", "matchLabels", default={})
     return labels.get(INSTANCE) == cluster_name and labels.get(NAME, _APPLICATION) == _APPLICATION
 
 
