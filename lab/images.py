@@ -17,11 +17,13 @@ from .state import CHECKOUT, NODES, Lab
 TAG = "0.1.0"
 BASE = f"debian:{DEBIAN_RELEASE}-slim"
 BUILDAH = (
-    "buildah",
+    # In a mount namespace of its own, it leaves nothing mounted, even when killed.
+    *("unshare", "--mount", "buildah"),
     f"--root={CACHE}/layers",
     f"--runroot={CACHE}/layers-run",
     "--storage-driver=overlay",
 )
+APT_SETTINGS = "/etc/apt/apt.conf.d/99machine"
 SECONDS_TO_KEEP_OLD_ARCHIVES = 600
 
 
@@ -110,27 +112,26 @@ def _ensure_base() -> None:
     """Make the equal of Debian's slim image from the machine's own apt sources."""
     if f"/{BASE}" in run(*BUILDAH, "images", "--format={{.Name}}:{{.Tag}}"):
         return
-    sources = debian_sources()
-    container = run(*BUILDAH, "from", "scratch").strip()
-    root = Path(run(*BUILDAH, "mount", container).strip())
-    run(
-        "mmdebstrap",
-        # In a mount namespace of its own, a killed run leaves nothing mounted.
-        "--mode=unshare",
-        "--variant=apt",
-        "--include=debian-archive-keyring",
-        *(f"--dpkgopt=path-exclude=/usr/share/{part}/*" for part in ("doc", "locale", "man")),
-        "--dpkgopt=force-unsafe-io",
-        f"--setup-hook=upload {_apt_settings()} /etc/apt/apt.conf.d/99machine",
-        '--customize-hook=rm "$1/etc/apt/apt.conf.d/99machine"',
-        DEBIAN_RELEASE,
-        root,
-        *sources,
-    )
-    # As in Debian's image, installing a package starts no service.
-    policy = root / "usr/sbin/policy-rc.d"
-    policy.write_text("#!/bin/sh\nexit 101\n")
-    policy.chmod(0o755)
+    with TemporaryDirectory() as scratch:
+        # As in Debian's image, installing a package starts no service.
+        policy = Path(scratch, "policy-rc.d")
+        policy.write_text("#!/bin/sh\nexit 101\n")
+        run(
+            "mmdebstrap",
+            "--mode=unshare",
+            "--variant=apt",
+            "--include=debian-archive-keyring",
+            *(f"--dpkgopt=path-exclude=/usr/share/{part}/*" for part in ("doc", "locale", "man")),
+            "--dpkgopt=force-unsafe-io",
+            f'--setup-hook=upload "{_apt_settings()}" {APT_SETTINGS}',
+            f'--customize-hook=rm "$1{APT_SETTINGS}"',
+            DEBIAN_RELEASE,
+            f"{scratch}/root.tar",
+            *debian_sources(),
+        )
+        container = run(*BUILDAH, "from", "scratch").strip()
+        run(*BUILDAH, "add", container, f"{scratch}/root.tar", "/")
+        run(*BUILDAH, "copy", "--chmod=755", container, policy, "/usr/sbin/")
     path = "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
     run(*BUILDAH, "config", f"--env={path}", "--cmd=bash", container)
     run(*BUILDAH, "commit", "--rm", container, BASE)
@@ -153,7 +154,7 @@ def _machine_settings() -> list[str]:
     pip_settings.write_text(f"[global]\ncert = {bundle}\n{index}")
     mounts = {
         bundle: Path(ssl.get_default_verify_paths().cafile or "/etc/ssl/certs/ca-certificates.crt"),
-        "/etc/apt/apt.conf.d/99machine": _apt_settings(f'Acquire::https::CAInfo "{bundle}";\n'),
+        APT_SETTINGS: _apt_settings(f'Acquire::https::CAInfo "{bundle}";\n'),
         "/etc/pip.conf": Path("/etc/pip.conf"),
         "/root/.config/pip/pip.conf": pip_settings,
     }

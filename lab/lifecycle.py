@@ -8,11 +8,12 @@ from . import cgroups, control_plane, images, network, nodes, pki, programs, sto
 from .cache import CACHE, digest
 from .processes import end_namespaces, start_namespaces
 from .shell import LabError, locked, side_by_side
-from .state import NODES, Lab
+from .state import CHECKOUT, NODES, Lab
 
 
 def up(lab: Lab) -> None:
     """Start whatever does not run yet. A lab that was killed starts again empty."""
+    _check_folders(lab)
     with locked(_turn(lab)):
         if not _is_booted(lab):
             _clear(lab)
@@ -43,6 +44,15 @@ def up(lab: Lab) -> None:
 def down(lab: Lab) -> None:
     with locked(_turn(lab)):
         _clear(lab)
+
+
+def _check_folders(lab: Lab) -> None:
+    """The lab mounts its own /run, and each node its own /var/lib and /var/log."""
+    if any(map(CACHE.resolve().is_relative_to, ("/run", "/var/lib", "/var/log"))):
+        raise LabError(f"Nodes cannot see the cache in {CACHE}. Set XDG_CACHE_HOME elsewhere.")
+    for folder in (CHECKOUT, lab.folder):
+        if folder.is_relative_to("/run"):
+            raise LabError(f"The lab cannot see {folder}. Use a folder outside /run.")
 
 
 def _clear(lab: Lab) -> None:

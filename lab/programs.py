@@ -5,6 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import rattler
@@ -17,7 +20,6 @@ DEBIAN_RELEASE = "bookworm"
 # Installed on the machine. None of them starts a service.
 APT_TOOLS = (
     "buildah",
-    "conntrack",
     "containernetworking-plugins",
     "curl",
     "iproute2",
@@ -52,35 +54,27 @@ def debian_sources() -> list[str]:
     """The machine's own apt sources for Debian, as one-line entries."""
     line = "deb $(REPO_URI) $(RELEASE) $(COMPONENT)"
     filters = ("Identifier: Packages", "Origin: Debian")
-    entries = run("apt-get", "indextargets", f"--format={line}", *filters).splitlines()
+    with _apt():
+        entries = run("apt-get", "indextargets", f"--format={line}", *filters).splitlines()
     if sources := sorted({entry for entry in entries if f" {DEBIAN_RELEASE}" in entry}):
         return sources
     raise LabError(f"The lab needs apt sources for Debian {DEBIAN_RELEASE}, and found none.")
 
 
 def install_apt_tools() -> None:
-    with locked(CACHE / "apt.lock"):
-        query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}\n", *APT_TOOLS]
-        states = subprocess.run(query, capture_output=True, text=True).stdout.split()
-        if states != ["installed"] * len(APT_TOOLS):
-            print(f"Installing with apt: {' '.join(APT_TOOLS)}", flush=True)
-            run("apt-get", "update")
-            options = ("--yes", "--no-install-recommends", "--option=DPkg::Lock::Timeout=300")
-            quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-            run("apt-get", "install", *options, *APT_TOOLS, env=quiet)
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}\n", *APT_TOOLS]
+    states = subprocess.run(query, capture_output=True, text=True).stdout.split()
+    if states == ["installed"] * len(APT_TOOLS):
+        return
+    debian_sources()
+    print(f"Installing with apt: {' '.join(APT_TOOLS)}", flush=True)
+    options = ("--yes", "--no-install-recommends", "--option=DPkg::Lock::Timeout=300")
+    with _apt():
+        run("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", *options, *APT_TOOLS)
 
 
 def link_debian_servers(lab: Lab) -> None:
-    def unpack(folder: Path) -> None:
-        run("apt-get", "update")
-        debian_sources()
-        run("env", f"--chdir={folder}", "apt-get", "download", *APT_SERVERS)
-        for package in folder.glob("*.deb"):
-            run("dpkg-deb", "--extract", package, folder)
-            package.unlink()
-
-    with locked(CACHE / "apt.lock"):
-        folder = cached("debian-servers", digest(APT_SERVERS), unpack)
+    folder = cached("debian-servers", digest(APT_SERVERS), lambda new: _unpack(new, *APT_SERVERS))
     _link(lab, folder / "usr/bin", "containerd", "containerd-shim-runc-v2", "ctr", "etcd", "runc")
 
 
@@ -107,6 +101,33 @@ def link_azurite(lab: Lab) -> None:
     _link(lab, folder / "bin", "node", "azurite-blob", into="azurite")
 
 
+def promtool() -> Path:
+    """For the tests of the alert rules. Installing Debian's package would start Prometheus."""
+    folder = cached("prometheus", digest(DEBIAN_RELEASE), lambda new: _unpack(new, "prometheus"))
+    return folder / "usr/bin/promtool"
+
+
+@contextmanager
+def _apt() -> Iterator[None]:
+    """Have apt to oneself, with fresh package lists."""
+    with locked(CACHE / "apt.lock"):
+        _update_package_lists()
+        yield
+
+
+@cache
+def _update_package_lists() -> None:
+    run("apt-get", "update")
+
+
+def _unpack(folder: Path, *packages: str) -> None:
+    with _apt():
+        run("env", f"--chdir={folder}", "apt-get", "download", *packages)
+    for package in folder.glob("*.deb"):
+        run("dpkg-deb", "--extract", package, folder)
+        package.unlink()
+
+
 def _conda_install(prefix: Path, *specs: str) -> None:
     async def install() -> None:
         machine = rattler.VirtualPackage.detect()
@@ -122,15 +143,3 @@ def _link(lab: Lab, source: Path, *names: str, into: str = "bin") -> None:
         link = lab.folder / into / name
         if not link.is_symlink():
             link.symlink_to(source / name)
-
-
-def promtool() -> Path:
-    """For the tests of the alert rules. Installing Debian's package would start Prometheus."""
-
-    def unpack(folder: Path) -> None:
-        with locked(CACHE / "apt.lock"):
-            run("apt-get", "update")
-            run("env", f"--chdir={folder}", "apt-get", "download", "prometheus")
-        run("dpkg-deb", "--extract", *folder.glob("*.deb"), folder)
-
-    return cached("prometheus", digest(DEBIAN_RELEASE), unpack) / "usr/bin/promtool"

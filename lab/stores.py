@@ -19,21 +19,26 @@ S3_ENDPOINT = f"http://s3.{NAMESPACE}.svc:{PORTS['s3']}"
 S3_TLS_ENDPOINT = f"https://s3.{NAMESPACE}.svc:{PORTS['s3-tls']}"
 S3_ACCESS_KEY = "lab-access-key"
 S3_SECRET_KEY = "lab-secret-key"
+S3_ADMIN_ACCESS_KEY = "lab-admin-access-key"
+S3_ADMIN_SECRET_KEY = "lab-admin-secret-key"
 AZURE_ACCOUNT = "labaccount"
 AZURE_KEY = b64encode(b"lab-azure-account-key").decode()
 AZURE_ENDPOINT = f"http://azurite.{NAMESPACE}.svc:{PORTS['azurite']}/{AZURE_ACCOUNT}"
 
 
 def start_s3(lab: Lab) -> None:
-    identity = {
-        "name": "lab",
-        "credentials": [{"accessKey": S3_ACCESS_KEY, "secretKey": S3_SECRET_KEY}],
-        "actions": ["Admin", "Read", "Write", "List", "Tagging"],
-    }
-    config = lab.write("s3/identities.json", {"identities": [identity]})
+    # SeaweedFS makes a missing bucket when an admin writes to it, which real S3 never does.
+    identities = [
+        _identity(S3_ACCESS_KEY, S3_SECRET_KEY, ["Read", "Write", "List", "Tagging"]),
+        _identity(S3_ADMIN_ACCESS_KEY, S3_ADMIN_SECRET_KEY, ["Admin"]),
+    ]
+    config = lab.write("s3/identities.json", {"identities": identities})
+    # Its sockets have fixed names in /tmp, where another lab's would replace them.
+    own_tmp = ("unshare", "--mount", "sh", "-c", 'mount -t tmpfs tmpfs /tmp && exec "$@"', "sh")
     start_server(
         lab,
         "s3",
+        *own_tmp,
         *("env", f"--chdir={config.parent}", "weed", "server"),
         f"-dir={config.parent}",
         "-ip=127.0.0.1",
@@ -89,12 +94,18 @@ def create_services(lab: Lab) -> None:
     lab.kubectl.apply(*objects)
 
 
+def _identity(access_key: str, secret_key: str, actions: list[str]) -> dict[str, Any]:
+    credentials = [{"accessKey": access_key, "secretKey": secret_key}]
+    return {"name": access_key, "credentials": credentials, "actions": actions}
+
+
 def _make_bucket(lab: Lab) -> bool:
     status = lab.run(
         *("curl", "--silent", "--max-time", "10", "--request", "PUT"),
         *("--output", "/dev/null", "--write-out", "%{http_code}"),
-        *("--aws-sigv4", "aws:amz:us-east-1:s3", "--user", f"{S3_ACCESS_KEY}:{S3_SECRET_KEY}"),
+        *("--aws-sigv4", "aws:amz:us-east-1:s3", "--config", "-"),
         f"http://{ROUTER}:{PORTS['s3']}/{BUCKET}",
+        stdin=f'user = "{S3_ADMIN_ACCESS_KEY}:{S3_ADMIN_SECRET_KEY}"',
     )
     return int(status) in (HTTPStatus.OK, HTTPStatus.CONFLICT)
 
