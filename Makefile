@@ -43,3 +43,31 @@ lab-up: setup
 
 lab-down: setup
 	$(BIN)/python -m lab down
+
+.PHONY: demo test test-unit test-integration test-lab test-molecule chaos
+demo test test-% chaos bench: export KUBECONFIG = $(CURDIR)/.lab/kubeconfig
+
+demo: lab-up
+	ansible-playbook playbooks/deploy.yml -e pxc_cr=examples/demo.yaml
+	ansible-playbook examples/write_and_read.yml -e pxc_name=demo -e pxc_namespace=demo
+
+# The lab spends most of its first start downloading, so the checks that need none run beside it.
+test: setup
+	$(MAKE) --no-print-directory --jobs=2 --output-sync=target lab-up test-unit
+	$(MAKE) --no-print-directory test-integration test-molecule test-lab
+
+test-unit: lint
+	pytest --quiet tests/unit tests/conformance
+
+test-integration: lab-up
+	pytest --quiet --numprocesses=2 --dist=loadfile --durations=5 -m 'not slow' tests/integration
+
+test-molecule: lab-up
+	molecule test
+
+test-lab: lab-up
+	pytest --quiet --numprocesses=3 --dist=loadfile --durations=15 -m 'not slow' tests/lab
+
+chaos: lab-up
+	pytest tests/chaos
+	pytest --numprocesses=1 -m slow tests/lab tests/integration

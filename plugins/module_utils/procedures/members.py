@@ -15,7 +15,7 @@ class Phase(Enum):
     STOPPING = "is stopping"
     # Its container is not running, and will not before something is corrected or a back-off ends.
     STUCK = "cannot start"
-    EMPTY = "holds no usable data"
+    EMPTY = "has no data yet"
     CRASHED = "waits for crash recovery"
     NON_PRIMARY = "is outside the primary component"
     JOINING = "is catching up"
@@ -58,4 +58,6 @@ class Member:
         return int(self.name.rpartition("-")[2])
 
     def __str__(self) -> str:
-        return f"{self.name} {self.phase.value}" + (f" ({self.detail})" if self.detail else "")
+        unready = ", but not Ready" if self.phase == Phase.SYNCED and not self.ready else ""
+        detail = f" ({self.detail})" if self.detail else ""
+        return f"{self.name} {self.phase.value}{unready}{detail}"

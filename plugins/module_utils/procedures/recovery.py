@@ -62,7 +62,7 @@ def next_step(
         return None
     if unknown := _unknown_positions(members, override):
         return unknown
-    step = _choose(members, known, override)
+    step = _choose(members, _continued(members, known, choice), override)
     if isinstance(step, Bootstrap) and not automatic and override == Override():
         return Stop(
             "RecoveryIsManual",
@@ -70,6 +70,18 @@ def next_step(
             f"To recover, set {_FIELD}.bootstrapFrom: {step.member.name}",
         )
     return step
+
+
+def _continued(
+    members: Sequence[Member], known: Position | None, choice: Choice | None
+) -> Position | None:
+    """A member restarted from an unsafe state goes on under a new UUID, with the later writes."""
+    for member in members:
+        position = member.position
+        renamed = known and position and position.is_valid and position.uuid != known.uuid
+        if choice and member.name == choice.pod and renamed:
+            return position
+    return known
 
 
 def _unknown_positions(members: Sequence[Member], override: Override) -> Step | None:

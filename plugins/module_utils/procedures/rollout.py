@@ -65,8 +65,7 @@ def next_step(members: Sequence[Member], traffic: Traffic, *, held_by: str = "")
     if not outdated:
         return None
     if unwell:
-        first = unwell[0]
-        return Wait(f"{first.name} is not ready" if first.phase == Phase.SYNCED else str(first))
+        return Wait(str(unwell[0]))
     if held_by:
         return Wait(held_by)
     if drained:

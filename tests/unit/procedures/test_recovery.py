@@ -76,6 +76,7 @@ def decide(members, known=FOUNDED, choice=None, override=None, automatic=True):
         ((crashed(1), Phase.STARTING), {"choice": Choice("db-1", "run1")}, "wait"),
         ((crashed(2), crashed(1)), {"choice": Choice("db-1", "run1")}, "db-1"),
         ((crashed(2), crashed(1)), {"choice": Choice("db-1", "an earlier run")}, "db-0"),
+        ((crashed(50), crashed(1, FOREIGN)), {"choice": Choice("db-1", "an earlier run")}, "db-1"),
     ],
 )
 def test_choice(states, options, expected):

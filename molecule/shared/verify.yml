@@ -1,0 +1,3 @@
+---
+- name: Verify
+  ansible.builtin.import_playbook: ../../examples/write_and_read.yml
