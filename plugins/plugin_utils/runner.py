@@ -6,7 +6,6 @@ so the module's imports are paid for once a playbook, not once a task.
 
 from __future__ import annotations
 
-import json
 import os
 import threading
 import time
@@ -25,6 +24,7 @@ from ansible.utils.unsafe_proxy import wrap_var
 from ..module_utils.errors import PxcError
 from ..module_utils.spec.documents import load_documents
 from ..module_utils.task import ALL_LIBRARIES, Task, missing_libraries
+from .plain import plain
 
 
 class Runner(ActionBase):  # type: ignore[misc]
@@ -35,10 +35,10 @@ class Runner(ActionBase):  # type: ignore[misc]
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> Any:
         super().run(tmp, task_vars)
-        arguments = _plain(self._task.args)
+        arguments = plain(self._task.args)
         try:
             if arguments.get("definition") is not None:
-                arguments["definition"] = _plain(load_documents(arguments["definition"]))
+                arguments["definition"] = plain(load_documents(arguments["definition"]))
         except PxcError as error:
             return wrap_var({"changed": False, "failed": True, "msg": str(error)})
         if self._can_run_here():
@@ -93,16 +93,11 @@ class Runner(ActionBase):  # type: ignore[misc]
             for warning in warnings:
                 Display().warning(warning)
         hidden = checked._no_log_values
-        return remove_values(_plain(result), hidden) if hidden else _plain(result)
+        return remove_values(plain(result), hidden) if hidden else plain(result)
 
     def _show(self, text: str) -> None:
         if not self._task.no_log:
             Display().display(text)
-
-
-def _plain(value: Any) -> Any:
-    """JSON's own types, as a shipped module would get them, free of Ansible's tags and proxies."""
-    return json.loads(json.dumps(value, default=str))
 
 
 @contextmanager

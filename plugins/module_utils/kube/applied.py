@@ -1,7 +1,7 @@
 """Which fields of a live object are ours to remove, and which belong to others.
 
-Each answer is an outline: an object of the same shape, in which only the presence of a field and the
-keys of list items matter. What kubectl and Percona's operator recorded can be read as one too.
+Each answer is an outline: an object of the same shape, in which only the presence of a field and
+the keys of list items matter. What kubectl and Percona's operator recorded can be read as one too.
 """
 
 from __future__ import annotations

@@ -119,8 +119,8 @@ class Client:
 
     # Writing. An unknown field is an error, where the server would by default drop it.
 
-    def create(self, obj: Object, *, dry_run: bool = False) -> Object:
-        tail = _query({"fieldValidation": "Strict", "dryRun": dry_run and "All"})
+    def create(self, obj: Object, *, dry: bool = False) -> Object:
+        tail = _query({"fieldValidation": "Strict", "dryRun": dry and "All"})
         return self._write("create", "POST", obj, obj, tail)
 
     def replace(self, obj: Object, subresource: str = "") -> Object:

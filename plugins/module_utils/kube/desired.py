@@ -1,8 +1,7 @@
-"""A desired object, checked and reduced to what its author decides, and its hash."""
+"""A desired object, reduced to what its author decides, and its hash."""
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import hmac
 import json
@@ -26,24 +25,13 @@ def is_bookkeeping(annotation: str) -> bool:
     )
 
 
-def check_identity(obj: Any) -> None:
-    if not isinstance(obj, dict):
-        raise PxcError(f"A Kubernetes object must be a dictionary, not {type(obj).__name__}.")
-    for path in (["apiVersion"], ["kind"], ["metadata", "name"]):
-        if not isinstance(dig(obj, *path), str) or not dig(obj, *path):
-            which = f"{obj.get('kind') or 'An object'} {dig(obj, 'metadata', 'name', default='')}"
-            raise PxcError(f"{which.strip()} needs {'.'.join(path)}, as text.")
-    if not isinstance(dig(obj, "metadata", "namespace", default=""), str):
-        raise PxcError(f"{describe(obj)}: metadata.namespace must be text; put it in quotes.")
-
-
 def prepare(obj: Object) -> Object:
     """A copy without nulls, status and the server's metadata, and with stringData in data."""
-    check_identity(obj)
+    if not isinstance(dig(obj, "metadata", "namespace", default=""), str):
+        raise PxcError(f"{describe(obj)}: metadata.namespace must be text; put it in quotes.")
     schema = Schema(obj)
     desired: Object = _without_unset(schema, authored(obj), ())
     if schema.is_secret:
-        _check_secret(desired)
         data = encode_data(secret_data(desired))
         desired = {key: value for key, value in desired.items() if key != "stringData"}
         desired["data"] = data
@@ -106,18 +94,3 @@ def _without_unset(schema: Schema, node: Any, path: Path) -> Any:
         for key, value in node.items()
         if value is not None and not schema.asks_for_default((*path, str(key)), value)
     }
-
-
-def _check_secret(secret: Object) -> None:
-    for section in ("data", "stringData"):
-        if not isinstance(secret.get(section, {}), dict):
-            raise PxcError(f"{describe(secret)}: {section} must be a dictionary.")
-        for key, value in secret.get(section, {}).items():
-            where = f"{describe(secret)}: {section}.{key}"
-            if not isinstance(value, str):
-                raise PxcError(f"{where} must be text; put it in quotes.")
-            try:
-                if section == "data":
-                    base64.b64decode(value.replace("\n", "").replace("\r", ""), validate=True)
-            except ValueError:
-                raise PxcError(f"{where} is not base64; plain text goes in stringData.") from None

@@ -83,9 +83,8 @@ def ansible_diff(obj: Object, diff: Object) -> Object:
 def _compare(schema: Schema, before: Any, after: Any, path: Path) -> Iterator[Difference]:
     if before == after:
         return
-    found = []
-    children = _children(schema, before, path), _children(schema, after, path)
-    old, new = children
+    found: list[Difference] = []
+    old, new = _children(schema, before, path), _children(schema, after, path)
     is_item = path[-1:] != () and path[-1][:1] == "["
     added_or_removed_item = is_item and (before is None or after is None)
     if old is not None and new is not None and not added_or_removed_item:

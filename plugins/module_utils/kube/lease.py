@@ -68,7 +68,7 @@ class _Tenure:
         self.ended = threading.Event()
 
     def acquire(self, name: str, namespace: str, owner: Object | None) -> bool:
-        """False in a namespace that is being deleted: it takes no Lease, yet finalizers must run."""
+        """False in a terminating namespace: it takes no Lease, yet finalizers must run."""
         metadata: Object = {"name": name, "namespace": namespace}
         if owner and not is_terminating(owner):
             metadata["ownerReferences"] = [owner_reference(owner)]

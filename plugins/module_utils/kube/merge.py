@@ -147,7 +147,7 @@ def _takes_name(port: Any, desired: list[Any]) -> bool:
 
 
 def _follow_service_account(live: Object, merged: Object, desired: Object) -> None:
-    """The server keeps serviceAccountName and its old spelling equal, filling one from the other."""
+    """The server keeps serviceAccountName and its old spelling equal, filling in either."""
     names = ("serviceAccountName", "serviceAccount")
     given = [desired[name] for name in names if name in desired]
     intact = all(merged.get(name) == live.get(name) for name in names)

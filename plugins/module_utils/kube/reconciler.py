@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..objects import Object, describe, dig, is_terminating
+from ..objects import Object, describe, is_terminating, secret_data
 from .client import ApiError, Client
 from .conditions import holds
 from .desired import prepare
@@ -158,4 +158,4 @@ def _supersedes(live: Object, seen: Object | None) -> bool:
     """Callers check whose object it is, and derive a Secret's values from those that they saw."""
     if seen is None or live["metadata"]["uid"] != seen["metadata"]["uid"]:
         return True
-    return live["kind"] == "Secret" and dig(live, "data") != dig(seen, "data")
+    return live["kind"] == "Secret" and secret_data(live) != secret_data(seen)

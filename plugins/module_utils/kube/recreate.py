@@ -110,7 +110,7 @@ def replace_object(client: Client, live: Object, body: Object, how: Recreate) ->
 def _check_creatable(client: Client, body: Object) -> None:
     """Nothing is deleted for a successor that would be refused, but for what the old one holds."""
     try:
-        client.create(body, dry_run=True)
+        client.create(body, dry=True)
     except ApiError as error:
         in_the_way = ("already allocated", "exceeded quota")
         if error.status != 409 and not any(text in str(error) for text in in_the_way):

@@ -1,7 +1,7 @@
 """What the API server does to the fields of an object, so that a comparison needs no request.
 
-A path is a tuple of field names, with "[key]" for a list's item. Custom resources are stored as they
-are written, so only their metadata and their quantities get any of this.
+A path is a tuple of field names, with "[key]" for a list's item. Custom resources are stored as
+they are written, so only their metadata and their quantities get any of this.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ _BUILT_IN_GROUPS = {"", "apps", "autoscaling", "batch", "policy"} | {
     )
 }
 _CONTAINERS = ("containers", "initContainers")
-# The fields that identify an item, by the list's holder and name. An item without any is its own key.
+# The fields that identify an item, by the list's holder and name. A text is its own key.
 _LIST_KEYS: dict[tuple[str, str], tuple[str, ...]] = {
     ("metadata", "finalizers"): (),
     ("metadata", "ownerReferences"): ("uid",),
@@ -51,7 +51,8 @@ _MAPS = _QUANTITY_MAPS | _names(
 _WHOLE = _names("selector nodeSelector")
 # Holds one of several alternatives, and is invalid with two.
 _ONE_OF = _names(
-    "env volumes livenessProbe readinessProbe startupProbe postStart preStop strategy updateStrategy"
+    "env volumes livenessProbe readinessProbe startupProbe postStart preStop "
+    "strategy updateStrategy"
 )
 _OMITTED_WHEN_ZERO = _names(
     "readOnly hostNetwork hostPID hostIPC stdin stdinOnce tty publishNotReadyAddresses paused "
