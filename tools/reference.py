@@ -44,6 +44,8 @@ PerconaXtraDBCluster demo is invalid:
 - `null` and empty text mean that a field is not given. A field with no stated default is false, 0
   or empty.
 - A cluster's name has at most 22 characters.
+- A schedule is five cron fields or a word such as `@daily`, optionally after `CRON_TZ=<zone>`.
+  `@every` is refused.
 - kubectl refuses an unknown field at once. Inside a Kubernetes type, such as `resources`, the field
   is stored and the next pass reports it.
 

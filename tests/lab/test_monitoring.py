@@ -1,7 +1,9 @@
 """The exporter and the toolbox beside a real member."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
+
+import pytest
 
 from lab.shell import wait_until
 from tests.support.cluster import ONE_MEMBER
@@ -12,7 +14,13 @@ MONITORING = {
     "exporter": {"image": "pxc-k8s/galera:0.1.0"},
     "toolbox": {"enabled": True},
 }
-SPEC = ONE_MEMBER | {"extensions": {"monitoring": MONITORING}}
+# Debian's exporter cannot read a date whose day has one digit.
+EXPIRY = (datetime.now(UTC) + timedelta(days=90)).replace(day=20)
+SPEC = ONE_MEMBER | {
+    "tls": {"certValidityDuration": f"{(EXPIRY - datetime.now(UTC)) // timedelta(hours=1)}h"},
+    "extensions": {"monitoring": MONITORING},
+}
+PROMETHEUS_KINDS = ("PodMonitor", "PrometheusRule", "ServiceMonitor")
 
 
 def in_toolbox(cluster, *command):
@@ -36,16 +44,10 @@ def test_the_exporter_serves_what_the_rules_ask_for(cluster):
 
     (rule,) = [obj for obj in rendered(cluster.resource) if obj["kind"] == "PrometheusRule"]
     asked = set(re.findall(r"mysql_\w+", str(rule["spec"])))
-    expiry = "mysql_global_status_ssl_server_not_after"
     assert len(asked) > 1
-    assert asked - {expiry} <= metrics.keys()
-    # Debian's exporter cannot read a date whose day has one digit.
-    certificates = cluster.status()["extensions"]["certificates"]
-    expiries = [
-        datetime.fromisoformat(moment) for name, moment in certificates.items() if "-ssl" in name
-    ]
-    if all(moment.day >= 10 for moment in expiries):
-        assert float(metrics[expiry]) in [moment.timestamp() for moment in expiries]
+    assert asked <= metrics.keys()
+    expiry = float(metrics["mysql_global_status_ssl_server_not_after"])
+    assert expiry == pytest.approx(EXPIRY.timestamp(), abs=24 * 3600)
 
 
 def test_the_toolbox_runs_sql_through_the_proxy(cluster):
@@ -53,11 +55,46 @@ def test_the_toolbox_runs_sql_through_the_proxy(cluster):
     assert answer.split() == ["demo-pxc-0", "root@%"]
 
 
-def test_the_toolbox_goes_without_a_restart(cluster):
+@pytest.fixture
+def prometheus_crds(kubectl):
+    """Stand-ins that take any spec."""
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    definitions = [
+        {
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": f"{kind.lower()}s.monitoring.coreos.com"},
+            "spec": {
+                "group": "monitoring.coreos.com",
+                "scope": "Namespaced",
+                "names": {"kind": kind, "plural": f"{kind.lower()}s"},
+                "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
+            },
+        }
+        for kind in PROMETHEUS_KINDS
+    ]
+    kubectl.apply(*definitions)
+    names = [f"crd/{crd['metadata']['name']}" for crd in definitions]
+    kubectl("wait", "--for=condition=Established", "--timeout=120s", *names)
+    yield
+    kubectl("delete", *names)
+
+
+def test_without_the_prometheus_operator_deploy_warns(cluster):
+    run = cluster.deploy()
+    assert run.changed == 0
+    assert "no ServiceMonitor or PrometheusRule was created" in run.output
+
+
+@pytest.mark.usefixtures("prometheus_crds")
+def test_objects_come_and_go_without_a_restart(cluster):
+    def deploy(**monitoring):
+        cluster.edit({"extensions": {"monitoring": monitoring}}).deploy()
+        found = cluster.get(",".join([*PROMETHEUS_KINDS, "deployments"]))
+        return {obj["kind"] for obj in found}
+
     pods = cluster.pod_uids()
-    assert cluster.deploy().changed == 0
-    cluster.edit({"extensions": {"monitoring": {"toolbox": None}}}).deploy()
-    left = [obj["metadata"]["name"] for obj in cluster.get("deployments,configmaps,services")]
-    assert "demo-toolbox" not in left
-    assert "demo-pxc-metrics" in left
+    assert deploy() == {"ServiceMonitor", "PrometheusRule", "Deployment"}
+    assert deploy(monitor="PodMonitor", rules={"enabled": False}, toolbox=None) == {"PodMonitor"}
+    assert "demo-toolbox" not in [obj["metadata"]["name"] for obj in cluster.get("configmaps")]
     assert cluster.pod_uids() == pods

@@ -10,7 +10,7 @@ from typing import Any
 from ..objects import Object, dig
 from .formats import check_annotations, check_labels, check_short_name
 from .kubernetes_fields import FIELDS
-from .problems import EXPECTED, Problem, join_path, suggestion
+from .problems import EXPECTED, MOST_SHOWN, Problem, join_path, suggestion
 from .quantity import canonical_quantity, parse_quantity
 
 _SCALARS: dict[str, tuple[tuple[type, ...], str]] = {
@@ -89,6 +89,8 @@ def _read_object(type_name: str, value: Object, path: str, problems: list[Proble
     result = {}
     earlier = len(problems)
     for key, entry in value.items():
+        if len(problems) > MOST_SHOWN:
+            return {}
         if key not in kinds:
             problems.append(Problem(join_path(path, key), "unknown field" + suggestion(key, kinds)))
         elif entry is not None:

@@ -25,7 +25,7 @@ class Setting(NamedTuple):
     may_be_empty: bool = False
 
     def initial(self) -> Any:
-        return self.default() if callable(self.default) else copy.copy(self.default)
+        return self.default() if callable(self.default) else copy.deepcopy(self.default)
 
 
 class Unsupported(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import PxcError
 
-_MOST_SHOWN = 100
+MOST_SHOWN = 100
 
 # By pydantic's names for its errors.
 EXPECTED = {
@@ -48,9 +48,9 @@ class SpecError(PxcError):
 
     def __init__(self, subject: str, problems: Iterable[Problem]) -> None:
         self.problems = list(problems)
-        lines = [f"- {each.path}: {each.message}" for each in self.problems[:_MOST_SHOWN]]
-        if len(self.problems) > _MOST_SHOWN:
-            lines.append(f"- and {len(self.problems) - _MOST_SHOWN} more")
+        lines = [f"- {each.path}: {each.message}" for each in self.problems[:MOST_SHOWN]]
+        if len(self.problems) > MOST_SHOWN:
+            lines.append("- and more")
         super().__init__("\n".join([f"{subject} is invalid:", *lines]))
 
 

@@ -12,7 +12,7 @@ from .embedded import read_embedded
 from .formats import check_name, check_short_name
 from .limits import InputError, plain_json
 from .node import Node, Unsupported
-from .problems import Problem, SpecError, suggestion
+from .problems import MOST_SHOWN, Problem, SpecError, suggestion
 from .validation import validate
 
 N = TypeVar("N", bound=Node)
@@ -60,9 +60,8 @@ def raise_problems(
     kind: Kind, resource: Object, of_fields: list[Problem], of_rules: Iterable[Problem] = ()
 ) -> None:
     """Rules saw the spec without its faulty fields, so what they say about those is left out."""
-    problems = of_fields + [
-        problem for problem in of_rules if not any(map(problem.may_follow_from, of_fields))
-    ]
+    shown = of_fields[:MOST_SHOWN]
+    problems = of_fields + [each for each in of_rules if not any(map(each.may_follow_from, shown))]
     if problems:
         raise _invalid(kind, resource, problems)
 

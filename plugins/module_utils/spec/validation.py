@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from .embedded import read_embedded
 from .node import REQUIRED, Node, Setting, Unsupported, once_per_class
-from .problems import EXPECTED, Problem, join_path, suggestion
+from .problems import EXPECTED, MOST_SHOWN, Problem, join_path, suggestion
 from .shapes import Shape, fields_of
 
 with suppress(ImportError):
@@ -26,7 +26,9 @@ _INT32_MAX = 2**31 - 1
 def validate(root: type[N], value: Any, path: str) -> tuple[N | None, list[Problem]]:
     """The node and its problems. Faulty fields are removed from `value`, so that rules can run."""
     node, errors = _attempt(root, value)
-    problems = [problem for error in errors for problem in _explain(root, error, path)]
+    problems = [
+        problem for error in errors[: MOST_SHOWN + 1] for problem in _explain(root, error, path)
+    ]
     # Leaving out a required field makes its parent faulty in turn.
     for _ in range(_DEEPEST_NODE if errors else 0):
         for error in errors:

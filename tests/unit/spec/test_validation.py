@@ -153,6 +153,14 @@ def test_all_problems_come_at_once():
     }
 
 
+@pytest.mark.parametrize("path", ["pxc", "pxc.resources"])
+def test_a_flood_of_problems_is_cut_short(path):
+    with pytest.raises(SpecError) as refusal:
+        cluster_with({f"{path}.field{number}": 1 for number in range(30_000)})
+    assert str(refusal.value).endswith("- and more")
+    assert len(refusal.value.problems) < 200
+
+
 def test_what_perconas_operator_wrote_back_is_accepted():
     written_back = {
         "crVersion": "1.14.0",
