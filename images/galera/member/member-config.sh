@@ -17,7 +17,7 @@ preferred_donors() {
 
 # Takes the peers' addresses. With none, the member founds a cluster.
 write_node_config() {
-	local IFS=,
+	local addresses=$*
 	# One server_id and domain for the whole cluster make a GTID the same on every member.
 	# Writes that bypass Galera go to a domain of the member's own.
 	cat >/tmp/node.cnf <<-EOF
@@ -26,7 +26,7 @@ write_node_config() {
 		wsrep_gtid_domain_id = $CLUSTER_HASH
 		gtid_domain_id = $((10#$CLUSTER_HASH * 100 + ORDINAL))
 		wsrep_cluster_name = $CLUSTER_NAME
-		wsrep_cluster_address = gcomm://$*
+		wsrep_cluster_address = gcomm://${addresses// /,}
 		wsrep_node_name = $HOSTNAME
 		wsrep_node_address = $NODE_IP
 		wsrep_node_incoming_address = $NODE_NAME:3306

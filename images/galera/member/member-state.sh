@@ -11,16 +11,17 @@ SECRETS=/etc/mysql/mysql-users-secret
 
 # Prints "<cluster status> <local state>" of host $1, such as "Primary 4", within $2 seconds.
 galera_state() {
-	local password status state
+	local password answer status state
 	IFS= read -rd '' password <"$SECRETS/monitor" || true
 	# The certificate is not checked, and loading the system's CAs would be most of the cost.
-	{ read -r _ status && read -r _ state; } < <(
+	answer=$(
 		MYSQL_PWD=$password SSL_CERT_FILE=/dev/null exec timeout "$2" \
 			mariadb --no-defaults --host="$1" --port=33062 --user=monitor --skip-column-names \
 			--execute="SET wsrep_sync_wait = 0;
 				SHOW GLOBAL STATUS LIKE 'wsrep_cluster_status';
 				SHOW GLOBAL STATUS LIKE 'wsrep_local_state'"
-	) && echo "$status $state"
+	) || return
+	{ read -r _ status && read -r _ state; } <<<"$answer" && echo "$status $state"
 }
 
 # Like galera_state for this member, inside a probe's timeout of $1 seconds.

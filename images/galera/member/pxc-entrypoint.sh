@@ -66,12 +66,11 @@ echo "Peers: ${peers[*]:-none}"
 write_node_config "${peers[@]}"
 server+=("--wsrep-provider-options=$(provider_options)")
 
+sleep_while_asked
+find_position
 if ((${#peers[@]} == 0)) && [[ ! -d $DATADIR/mysql ]]; then
 	create_data_directory
 fi
-
-sleep_while_asked
-find_position
 if may_have_missed_writes && ! primary_exists; then
 	wait_to_be_chosen
 fi

@@ -32,7 +32,9 @@ def main() -> None:
 
     # Kubernetes leaves "$(PEER_LIST_SRV_PROTOCOL)" as it is when that variable is unset.
     protocol = options.protocol.lower()
-    name = f"_mysql._{protocol}.{options.service}" if protocol in ("tcp", "udp") else options.service
+    name = (
+        f"_mysql._{protocol}.{options.service}" if protocol in ("tcp", "udp") else options.service
+    )
     known: list[str] = []
     while True:
         if (peers := look_up(name)) and peers != known:
