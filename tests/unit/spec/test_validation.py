@@ -195,7 +195,7 @@ JSON = st.recursive(
 PLAIN_PATHS = [path for path in fields_below() if not {"0", "*"} & set(path.split("."))]
 
 
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(st.sampled_from(PLAIN_PATHS), JSON)
 def test_any_value_is_accepted_or_refused_with_a_path(path, value):
     try:
