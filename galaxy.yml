@@ -15,9 +15,11 @@ build_ignore:
   - .*
   - "*.tar.gz"
   - Makefile
+  - ansible.cfg
   - bench
   - lab
   - molecule
   - pyproject.toml
   - requirements-dev.txt
   - tests
+  - tools

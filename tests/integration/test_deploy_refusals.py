@@ -56,7 +56,7 @@ def test_missing_permissions(kubeconfig, kubectl, paused, tmp_path):
     env = kubeconfig_with(kubeconfig, tmp_path, user={"token": token})
     output = run_playbook("deploy", "-vvvv", fails=True, env=env, **paused.variables()).output
     assert "nobody" in output
-    assert "perconaxtradbclusters" in output
+    assert "is forbidden" in output
     assert token not in output
 
 
