@@ -3,13 +3,16 @@
 from pathlib import Path
 
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests.render import render
+from ansible_collections.pxc.k8s.plugins.module_utils.objects import describe
 from ansible_collections.pxc.k8s.plugins.module_utils.scheduler import backup_run
 from ansible_collections.pxc.k8s.plugins.module_utils.scheduler.program import program_of
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.bundle import sort_documents
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load_documents
 
-CHECKOUT = Path(__file__).resolve().parents[2]
-CONFORMANCE = CHECKOUT.parent / "shared" / "conformance"
+from tests.support.resources import CLAIM, ROOT, cluster_resource
+
+CONFORMANCE = ROOT.resolve().parent / "shared" / "conformance"
+PROXYSQL = {"haproxy.enabled": False, "proxysql": {"enabled": True, "size": 2, "volumeSpec": CLAIM}}
 
 
 def rendered(*documents, **options):
@@ -21,6 +24,16 @@ def rendering(*documents, namespace=None, cert_manager=False):
     sources = [str(entry) if isinstance(entry, Path) else entry for entry in documents]
     bundle = sort_documents(load_documents(sources), namespace, lambda: "default")
     return render(bundle, program_of(backup_run), cert_manager=cert_manager)
+
+
+def objects_with(fields=None, *given):
+    """The objects of the small cluster `db` with these fields, by "Kind name"."""
+    objects = rendered(cluster_resource(fields), *given, namespace="shop")
+    return {describe(obj): obj for obj in objects}
+
+
+def given_secret(name, **values):
+    return {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": values}
 
 
 def conformance_cases():

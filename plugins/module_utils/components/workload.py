@@ -7,8 +7,8 @@ from collections.abc import Collection
 from .. import kinds
 from ..manifests.disruption_budget import disruption_budget
 from ..manifests.ineffective import ineffective_settings
-from ..manifests.services import MEMBER_SERVICE, services, with_ignored_metadata
-from ..objects import Object, is_terminating, name_of
+from ..manifests.services import MEMBER_SERVICE, fixed_setting, services, with_ignored_metadata
+from ..objects import Object, describe, is_terminating, name_of
 from ..passes.context import Pass
 from ..passes.health import live_workload
 from ..procedures.claim_templates import kept_templates
@@ -38,7 +38,14 @@ def apply_services(ctx: Pass, component: str) -> None:
     wanted = services(ctx.declared, component)
     for service in wanted:
         live = ctx.get(kinds.SERVICE, name_of(service))
-        ctx.apply(with_ignored_metadata(ctx.cluster, service, live))
+        if live and ctx.owns(live) and (setting := fixed_setting(service, live)):
+            ctx.warning(
+                "ServiceKept",
+                f"{describe(live)} is left as it is, since {setting} cannot change. "
+                "Delete it to have it made again, with a new address",
+            )
+        else:
+            ctx.apply(with_ignored_metadata(ctx.cluster, service, live))
     _prune_services(ctx, component, wanted)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from ..errors import PxcError
 from ..spec.cluster import Cluster
 
 _MIB = 2**20
@@ -29,8 +28,6 @@ def auto_tuned(cluster: Cluster, memory: int) -> str:
     if not has_option(cluster, "innodb_buffer_pool_size"):
         settings |= _buffer_pool(memory)
     if not has_option(cluster, "max_connections"):
-        if memory < _BYTES_PER_CONNECTION:
-            raise PxcError("spec.pxc.resources.limits.memory: must be at least 12Mi")
         settings["max_connections"] = memory // _BYTES_PER_CONNECTION
     return "\n".join(["[mysqld]", *(f"{name} = {value}" for name, value in settings.items())])
 

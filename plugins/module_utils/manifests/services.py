@@ -36,6 +36,17 @@ def with_ignored_metadata(cluster: Cluster, service: Object, live: Object | None
     return service | {"metadata": metadata}
 
 
+def fixed_setting(service: Object, live: Object) -> str | None:
+    """The setting, if any, that differs although Kubernetes lets it be given only at creation."""
+    wanted, current = service["spec"], live["spec"]
+    if (wanted.get("clusterIP") == "None") != (current.get("clusterIP") == "None"):
+        return f"the annotation {_HEADLESS}"
+    balanced = wanted.get("type") == current.get("type") == "LoadBalancer"
+    # A provider's admission webhook may have given the class that the spec leaves open.
+    given = wanted.get("loadBalancerClass", current.get("loadBalancerClass"))
+    return "loadBalancerClass" if balanced and given != current.get("loadBalancerClass") else None
+
+
 def _pxc(cluster: Cluster) -> list[Object]:
     members = cluster.spec.pxc
     headless = {
