@@ -6,6 +6,7 @@ import socket
 
 import pytest
 import yaml
+from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import run_pass
 
 from tests.support.cluster import LabCluster, run_playbook
 
@@ -61,7 +62,8 @@ def test_missing_permissions(kubeconfig, kubectl, paused, tmp_path):
 
 
 def test_an_invalid_spec_writes_nothing(paused):
-    output = paused.edit({"pxc": {"size": 2, "imagePulPolicy": "x"}}).deploy(fails=True).output
+    paused.edit({"pause": False, "pxc": {"size": 2, "imagePulPolicy": "x"}})
+    output = paused.deploy(fails=True).output
     assert "spec.pxc.size" in output
     assert "did you mean imagePullPolicy" in output
     assert not paused.get("secrets,services")
@@ -99,11 +101,12 @@ def test_finalizers_are_served_on_an_invalid_spec_and_others_stay(paused, prefix
     paused.resource["metadata"]["finalizers"] = [prefix + name for name in names]
     paused.resource["metadata"]["finalizers"].append("example.com/audit")
     paused.deploy()
-    patch(paused, {"spec": {"pxc": {"size": 2}}})
+    patch(paused, {"spec": {"updateStrategy": "Sideways"}})
     paused.kubectl("delete", "pxc", "demo", "-n", paused.namespace, "--wait=false")
     assert "will delete its volumes" in paused.deploy(fails=True).output
 
-    assert "example.com/audit" in paused.run("teardown", fails=True, pxc_timeout=3).output
+    run_pass(paused.client, "demo", paused.namespace)
+    assert "example.com/audit" in paused.run("teardown", fails=True, pxc_timeout=1).output
     assert paused.get("pxc", "demo")["metadata"]["finalizers"] == ["example.com/audit"]
     assert [secret["metadata"]["name"] for secret in paused.get("secrets")] == ["demo-s3"]
     patch(paused, {"metadata": {"finalizers": None}})

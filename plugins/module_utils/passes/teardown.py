@@ -8,7 +8,7 @@ from contextlib import suppress
 from .. import kinds
 from ..components import finalizers
 from ..errors import PxcError
-from ..objects import Object, describe, dig, is_terminating, name_of
+from ..objects import Object, describe, dig, is_terminating
 from ..task import Task
 from .context import Pass
 from .health import WORKLOADS, live_workload
@@ -17,7 +17,7 @@ from .runner import ClusterMissingError
 from .settle import blocked_error, settle
 from .targets import Journal
 
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.5
 
 
 def tear_down(task: Task, name: str, namespace: str, *, delete_data: bool, timeout: int) -> Object:
@@ -76,18 +76,24 @@ def _view(task: Task, former: Object) -> Pass:
 
 
 def _await_gone(task: Task, former: Object, deadline: float, *, claims_too: bool) -> None:
+    said = ""
     while True:
         ctx = _view(task, former)
         workloads = [live_workload(ctx, component) for component in WORKLOADS]
-        left = [live for live in workloads if live and ctx.owns(live)]
+        resource = task.client.get(kinds.CLUSTER, ctx.name, ctx.namespace)
+        left = [resource] if resource else [live for live in workloads if live and ctx.owns(live)]
         left += data_claims(ctx) if claims_too else []
-        resource = task.client.get(kinds.CLUSTER, name_of(former), ctx.namespace)
-        if resource is None and not left:
+        if not left:
             return
+        pending = ", ".join(map(_with_finalizers, left))
         if time.monotonic() >= deadline:
-            held = [resource] if resource else left
-            told = [
-                f"{describe(obj)} {dig(obj, 'metadata', 'finalizers', default='')}" for obj in held
-            ]
-            raise PxcError(f"still waiting for the deletion of {', '.join(told)}")
+            raise PxcError(f"the time ran out while waiting for the deletion of {pending}")
+        if pending != said:
+            task.progress(f"{ctx.name}: waiting: the deletion of {pending}")
+        said = pending
         time.sleep(_POLL_SECONDS)
+
+
+def _with_finalizers(obj: Object) -> str:
+    holders = ", ".join(dig(obj, "metadata", "finalizers", default=[]))
+    return describe(obj) + (f" (held by {holders})" if holders else "")
