@@ -1,7 +1,5 @@
 #!/usr/bin/python
-# Copyright: Contributors to the pxc.k8s collection
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Take or delete a backup of a cluster."""
 
 from __future__ import annotations
 
@@ -9,7 +7,7 @@ DOCUMENTATION = r"""
 module: backup
 short_description: Take or delete a backup of a Galera cluster
 version_added: 0.1.0
-author: pxc.k8s contributors
+author: The pxc.k8s developers (!UNKNOWN)
 description:
   - Creates a PerconaXtraDBClusterBackup, runs its Job and waits for it. No operator is needed.
   - Given the name of a backup that exists, it follows that one to its end and takes no other.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from .. import kinds
 from ..components.backup_driver import BackupDriver
@@ -19,6 +20,7 @@ from ..procedures.effective_spec import effective_cluster
 from ..spec.cluster import parse_cluster
 from ..spec.problems import SpecError
 from ..task import Task
+from .targets import Journal
 
 _POLL_SECONDS = 0.5
 
@@ -53,22 +55,17 @@ def run_backup_pass(
 
 
 def follow_backup(
-    task: Task, name: str, namespace: str, *, timeout: float | None, changes: list[str]
+    task: Task, name: str, namespace: str, *, timeout: float | None, journal: Journal
 ) -> tuple[Object | None, Step]:
     """Repeat until nothing more will happen; with no timeout, take one pass only."""
-
-    def tell(done: str) -> None:
-        changes.append(done)
-        task.progress(f"{name}: {done}")
-
     started, told = time.monotonic(), ""
     while True:
-        backup, step = run_backup_pass(task.client, name, namespace, tell)
+        backup, step = run_backup_pass(task.client, name, namespace, partial(journal.note, ""))
         if not step.waiting or timeout is None:
             return backup, step
         if step.waiting != told:
             told = step.waiting
-            task.progress(f"{name}: waiting: {told}")
+            task.progress(f"backup {name} waits: {told}")
         if time.monotonic() - started >= timeout:
             raise PxcError(
                 f"backup {name} is not done after {timeout:g} s: {told}. "

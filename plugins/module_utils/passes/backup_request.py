@@ -11,6 +11,7 @@ from ..procedures.backup_steps import (
     FAILED,
     finalizers_of,
     is_finished,
+    needs_work,
     state_of,
     unchanged_since_read,
 )
@@ -18,6 +19,7 @@ from ..spec.backup import parse_backup
 from ..task import Task
 from .backup import follow_backup, setup_of
 from .runner import read_cluster
+from .targets import Journal
 
 # It becomes the value of a label.
 _LONGEST_NAME = 63
@@ -28,29 +30,28 @@ def take_backup(task: Task) -> Object:
     namespace = params["namespace"] or client.namespace
     name = params["backup"] or f"{params['name']}-{client.transport.server_time():%Y%m%d-%H%M%S}"
     backup = client.get(kinds.BACKUP, name, namespace)
-    changes: list[str] = []
+    journal = Journal(task)
     if backup is None:
         backup = _new_backup(task, name, namespace)
-        changes.append(f"created {describe(backup)}")
         if not task.check_mode:
             client.create(backup)
-            task.progress(f"{name}: {changes[0]}")
+        journal.note("", f"created {describe(backup)}")
     elif not params["backup"] or is_terminating(backup):
         raise PxcError(f"an earlier backup still has the name {name}; choose another")
     else:
         _check_same(task, backup)
     if not task.check_mode:
-        backup, _ = follow_backup(task, name, namespace, timeout=_timeout(task), changes=changes)
+        backup, _ = follow_backup(task, name, namespace, timeout=_timeout(task), journal=journal)
         if backup is None or is_terminating(backup):
             raise PxcError(f"backup {name} was deleted before it was done")
     elif not is_finished(backup):
-        changes.append(f"completed backup {name}")
-    result = {"changed": bool(changes), "backup": _summary(backup)}
+        journal.note("", f"completed backup {name}")
+    result = {"changed": bool(journal.changes), "backup": _summary(backup)}
     if state_of(backup) == FAILED:
         error = dig(backup, "status", "error", default="see its Job")
         return result | {"failed": True, "msg": f"backup {name} failed: {error}"}
     if is_finished(backup):
-        task.progress(f"{name}: stored at {backup['status']['destination']}")
+        task.progress(f"backup {name} is at {backup['status']['destination']}")
     return result
 
 
@@ -72,9 +73,10 @@ def delete_backup(task: Task) -> Object:
             backup, {"metadata": unchanged_since_read(backup) | {"finalizers": finalizers}}
         )
     client.delete(backup)
-    task.progress(f"{name}: deleted {describe(backup)}")
-    left, step = follow_backup(task, name, namespace, timeout=_timeout(task), changes=[])
-    if step.warning and left and set(DELETE_DATA) & set(finalizers_of(left)):
+    journal = Journal(task)
+    journal.note("", f"deleted {describe(backup)}")
+    left, step = follow_backup(task, name, namespace, timeout=_timeout(task), journal=journal)
+    if step.warning and left and needs_work(left):
         return result | {"failed": True, "msg": step.warning}
     if step.warning:
         task.warn(step.warning)
