@@ -6,7 +6,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils.manifests.certificates imp
 )
 from ansible_collections.pxc.k8s.plugins.module_utils.passes.context import Pass
 
-from tests.support.cert_manager import CertManager, cert_manager_crds, webhook
+from tests.support.cert_manager import CertManager, installed_crds, webhook
 from tests.support.certificates import certify, secret_of
 from tests.support.podless import Podless, reasons
 from tests.support.tls_members import Members
@@ -14,7 +14,7 @@ from tests.support.tls_members import Members
 
 @pytest.fixture(scope="module", autouse=True)
 def crds(kubeconfig):
-    with cert_manager_crds():
+    with installed_crds():
         yield
 
 

@@ -13,33 +13,15 @@ from ansible_collections.pxc.k8s.plugins.module_utils.objects import annotations
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.credentials import read_credentials
 
 from lab.shell import wait_until
+from tests.support.cert_manager_crds import cert_manager_crds
 from tests.support.certificates import certify, secret_of
 
 _ADMISSION = "admissionregistration.k8s.io/v1"
 
 
-def _crd(kind):
-    version = {
-        "name": "v1",
-        "served": True,
-        "storage": True,
-        "subresources": {"status": {}},
-        "schema": {
-            "openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-        },
-    }
-    spec = {"group": "cert-manager.io", "scope": "Namespaced", "versions": [version]}
-    return {
-        "apiVersion": kinds.CRD.api_version,
-        "kind": kinds.CRD.kind,
-        "metadata": {"name": f"{kind.plural}.cert-manager.io"},
-        "spec": spec | {"names": {"kind": kind.kind, "plural": kind.plural}},
-    }
-
-
 @contextmanager
-def cert_manager_crds():
-    client, definitions = Client(), [_crd(kinds.ISSUER), _crd(kinds.CERTIFICATE)]
+def installed_crds():
+    client, definitions = Client(), cert_manager_crds()
     reconcile_objects(client, definitions, dry=False)
     wait_until(lambda: Client().serves(kinds.CERTIFICATE), "cert-manager's kinds to be served")
     try:

@@ -72,7 +72,11 @@ class Podless:
     def put(self, obj):
         """Create or replace, as someone else would."""
         obj = obj | {"metadata": obj["metadata"] | {"namespace": self.namespace}}
-        return self.client.replace(obj) if self.client.reread(obj) else self.client.create(obj)
+        live = self.client.reread(obj)
+        if live is None:
+            return self.client.create(obj)
+        obj["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"]
+        return self.client.replace(obj)
 
     def credentials(self, name="db-ssl-internal"):
         return read_credentials(self.get(kinds.SECRET, name))
