@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from .shell import locked
+from .shell import locked, say
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pxc-k8s-lab"
 
@@ -21,11 +21,11 @@ def cached(name: str, key: str, make: Callable[[Path], object]) -> Path:
     folder = CACHE / name / key
     with locked(CACHE / f"{name}.lock"):
         if not (folder / ".complete").exists():
-            print(f"Preparing {name}", flush=True)
+            say(f"Preparing {name}")
             started = time.monotonic()
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
             make(folder)
             (folder / ".complete").touch()
-            print(f"Prepared {name} in {time.monotonic() - started:.0f} s", flush=True)
+            say(f"Prepared {name} in {time.monotonic() - started:.0f} s")
     return folder

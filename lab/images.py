@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from .cache import CACHE, cached, digest
 from .programs import DEBIAN_RELEASE, debian_sources
-from .shell import locked, run, side_by_side
+from .shell import locked, run, say, side_by_side
 from .state import CHECKOUT, NODES, Lab
 
 TAG = "0.1.0"
@@ -105,7 +105,7 @@ def load(lab: Lab, image: Image) -> None:
         command = ("ctr", "--namespace=k8s.io", "images", "import", str(archive))
         side_by_side(*(partial(lab.run, *command, node=node) for node in NODES))
         record.write_text(archive.parent.name)
-        print(f"Loaded {image.reference}", flush=True)
+        say(f"Loaded {image.reference}")
 
 
 def _ensure_base() -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 import rattler
 
 from .cache import CACHE, cached, digest
-from .shell import LabError, locked, run
+from .shell import LabError, locked, run, say
 from .state import Lab
 
 DEBIAN_RELEASE = "bookworm"
@@ -67,7 +67,7 @@ def install_apt_tools() -> None:
     if states == ["installed"] * len(APT_TOOLS):
         return
     debian_sources()
-    print(f"Installing with apt: {' '.join(APT_TOOLS)}", flush=True)
+    say(f"Installing with apt: {' '.join(APT_TOOLS)}")
     options = ("--yes", "--no-install-recommends", "--option=DPkg::Lock::Timeout=300")
     with _apt():
         run("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", *options, *APT_TOOLS)

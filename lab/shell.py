@@ -16,6 +16,11 @@ class LabError(Exception):
     """A failure whose message is all that the user needs."""
 
 
+def say(line: str) -> None:
+    """Print in one write, so that the lines of several threads stay whole."""
+    print(f"{line}\n", end="", flush=True)
+
+
 def run(*argv: str | Path, stdin: str = "", env: Mapping[str, str] | None = None) -> str:
     """Return the command's output, or raise with the end of it."""
     done = subprocess.run(argv, input=stdin, env=env, capture_output=True, text=True)

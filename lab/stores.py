@@ -25,6 +25,14 @@ AZURE_ACCOUNT = "labaccount"
 AZURE_KEY = b64encode(b"lab-azure-account-key").decode()
 AZURE_ENDPOINT = f"http://azurite.{NAMESPACE}.svc:{PORTS['azurite']}/{AZURE_ACCOUNT}"
 
+# Its sockets have fixed names in /tmp, where another lab's would replace them.
+# The program is opened first, since the cache may be in /tmp too.
+WEED_WITH_OWN_TMP = f"""
+exec 3<{INSIDE}/bin/weed
+mount -t tmpfs tmpfs /tmp
+exec /proc/self/fd/3 "$@"
+"""
+
 
 def start_s3(lab: Lab) -> None:
     # SeaweedFS makes a missing bucket when an admin writes to it, which real S3 never does.
@@ -33,13 +41,11 @@ def start_s3(lab: Lab) -> None:
         _identity(S3_ADMIN_ACCESS_KEY, S3_ADMIN_SECRET_KEY, ["Admin"]),
     ]
     config = lab.write("s3/identities.json", {"identities": identities})
-    # Its sockets have fixed names in /tmp, where another lab's would replace them.
-    own_tmp = ("unshare", "--mount", "sh", "-c", 'mount -t tmpfs tmpfs /tmp && exec "$@"', "sh")
     start_server(
         lab,
         "s3",
-        *own_tmp,
-        *("env", f"--chdir={config.parent}", "weed", "server"),
+        *("env", f"--chdir={config.parent}", "unshare", "--mount"),
+        *("sh", "-ec", WEED_WITH_OWN_TMP, "sh", "server"),
         f"-dir={config.parent}",
         "-ip=127.0.0.1",
         "-master.telemetry=false",
