@@ -147,7 +147,7 @@ def _apt_settings(extra: str = "") -> Path:
 
 
 def _machine_settings() -> list[str]:
-    """Mounts that lend a build the machine's package settings and CAs, and leave no trace."""
+    """Mounts that lend a build the machine's package settings and CAs. Empty files remain."""
     bundle = "/run/machine-ca.crt"
     pip_settings = CACHE / "pip.conf"
     index = f"index-url = {url}\n" if (url := os.environ.get("PIP_INDEX_URL")) else ""
