@@ -71,3 +71,7 @@ test-lab: lab-up
 chaos: lab-up
 	pytest tests/chaos
 	pytest --numprocesses=1 -m slow tests/lab tests/integration
+
+.PHONY: bench
+bench: lab-up
+	pytest --quiet --capture=no tests/bench

@@ -1,6 +1,7 @@
 """A cluster in the lab, driven as a user would: by editing its file and running the playbooks."""
 
 import json
+import logging
 import re
 import subprocess
 import sys
@@ -63,7 +64,7 @@ def run_playbook(playbook, *options, fails=False, env=None, **variables):
             check=False,
         )
     )
-    print(run.output)
+    logging.info("%s", run.output)
     assert fails in (None, run.failed), run.output[-4000:]
     assert "Traceback" not in run.output
     return run
@@ -106,7 +107,7 @@ class LabCluster:
             text=True,
         ) as process:
             for line in process.stdout:
-                print(line, end="")
+                logging.info("%s", line.rstrip())
                 if re.search(at_line, line):
                     break
             time.sleep(after_seconds)
