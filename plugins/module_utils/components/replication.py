@@ -47,6 +47,9 @@ def reconcile(ctx: Pass) -> None:
     states = {name: server.states() for name, server in servers.items()}
     steps = _steps(ctx, states, host, wanted, known - wanted.keys())
     for step in steps:
+        if step.action == Action.START:
+            # It goes on from what it has applied, which must include the last writer's work.
+            session(ctx, pods[step.member]).catch_up()
         _take(ctx, step, servers[step.member], wanted)
     _label(ctx, host)
     if steps:

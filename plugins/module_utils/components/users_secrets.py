@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .. import kinds
+from ..kube.client import ApiError
 from ..manifests import names
 from ..manifests.secrets import GENERATED
 from ..objects import annotations_of, name_of
@@ -85,16 +86,17 @@ def _is_rotation_key(key: str) -> bool:
 
 def _from_a_running_member(ctx: Pass) -> dict[str, str]:
     """The kubelet leaves the files of a deleted Secret in place."""
-    pods = running_pods(ctx, "pxc")
-    for pod in pods:
-        files = {
-            key: mounted_files.read_file(ctx, pod, f"{mounted_files.PASSWORDS}/{key}")
-            for user in SYSTEM_USERS
-            for key in (user, user + NEXT, user + PREVIOUS)
-        }
-        if None not in files.values() and all(files[user] for user in DATABASE_USERS):
+    silent = []
+    for pod in running_pods(ctx, "pxc"):
+        files = mounted_files.read_passwords(ctx, pod)
+        if files is None:
+            silent.append(name_of(pod))
+        elif files.keys() >= set(DATABASE_USERS):
             ctx.event("PasswordsRecovered", f"Took the passwords in force from {name_of(pod)}")
-            return {key: value for key, value in files.items() if value}
+            return files
+    if silent:
+        # Any other passwords would fail the probes of members that are running well.
+        raise ApiError(f"Cannot read the passwords in force from {', '.join(silent)}", passing=True)
     return {}
 
 

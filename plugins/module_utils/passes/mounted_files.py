@@ -13,33 +13,31 @@ from ..kube.streams import execute
 from ..manifests.labels import COMPONENT
 from ..objects import Object, annotations_of, labels_of, name_of
 from .context import Pass
+from .secrets import as_text
 
 PASSWORDS = "/etc/mysql/mysql-users-secret"
 INIT_FILE = "/etc/mysql/init-file/init.sql"
 
 _REFRESH = "pxc.k8s/refresh-secrets"
 _REFRESH_EVERY_SECONDS = 5
-_EXEC_SECONDS = 5
+_PRINT_IF_PRESENT = 'test ! -e "$0" || cat "$0"'
+_LIST_IN_BASE64 = 'cd "$0" && for key in *; do echo "$key:$(base64 -w0 "./$key")"; done'
+_EXEC_SECONDS = 10
 _FORBIDDEN = 403
 
 
-def read_file(ctx: Pass, pod: Object, path: str) -> str | None:
-    """Empty if there is no such file, None if the pod does not answer."""
-    container = labels_of(pod)[COMPONENT]
-    argv = ["sh", "-c", 'test ! -e "$0" || cat "$0"', path]
-    try:
-        result = execute(ctx.client, pod, container, argv, timeout=_EXEC_SECONDS)
-    except PxcError as error:
-        if isinstance(error, ApiError) and error.status == _FORBIDDEN:
-            raise
+def read_passwords(ctx: Pass, pod: Object) -> dict[str, str] | None:
+    """The pod's copy of the internal Secret, or None if the pod does not answer."""
+    listing = _shell(ctx, pod, _LIST_IN_BASE64, PASSWORDS)
+    if listing is None:
         return None
-    return result.stdout if result.code == 0 else None
+    return as_text({"data": dict(line.split(":") for line in listing.splitlines())})
 
 
 def lagging(ctx: Pass, pods: list[Object], path: str, *contents: str) -> list[Object]:
     """The pods in which a file has none of these contents yet."""
     with ThreadPoolExecutor(max_workers=9) as pool:
-        found = pool.map(lambda pod: read_file(ctx, pod, path), pods)
+        found = pool.map(lambda pod: _shell(ctx, pod, _PRINT_IF_PRESENT, path), pods)
         return [pod for pod, content in zip(pods, found, strict=True) if content not in contents]
 
 
@@ -50,6 +48,17 @@ def hasten(ctx: Pass, pods: Iterable[Object]) -> None:
         if annotations_of(pod).get(_REFRESH) != mark:
             touch = partial(_annotate, ctx, pod, mark)
             ctx.act(f"asked {name_of(pod)} to reload its Secrets", touch)
+
+
+def _shell(ctx: Pass, pod: Object, script: str, path: str) -> str | None:
+    container, argv = labels_of(pod)[COMPONENT], ["sh", "-c", script, path]
+    try:
+        result = execute(ctx.client, pod, container, argv, timeout=_EXEC_SECONDS)
+    except PxcError as error:
+        if isinstance(error, ApiError) and error.status == _FORBIDDEN:
+            raise
+        return None
+    return result.stdout if result.code == 0 else None
 
 
 def _annotate(ctx: Pass, pod: Object, mark: str) -> None:

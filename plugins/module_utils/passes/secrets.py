@@ -12,8 +12,12 @@ from .context import Pass
 
 
 def read_secret(ctx: Pass, name: str) -> dict[str, str]:
+    return as_text(ctx.get(kinds.SECRET, name))
+
+
+def as_text(secret: Object | None) -> dict[str, str]:
     """The keys that are not empty, as text that encodes back to the same bytes."""
-    values = ctx.secret(name).items()
+    values = secret_data(secret).items()
     return {key: value.decode(errors="surrogateescape") for key, value in values if value}
 
 

@@ -118,6 +118,18 @@ class MariaDbChannels(Channels):
 
     def _catch_up_position(self) -> None:
         """A member's own position does not move while another member runs the channel."""
+        if any(state.running for state in self.states().values()):
+            return  # The first channel to start here has done this, and the server forbids it now.
+        (row,) = self._query("SELECT @@gtid_slave_pos AS own, @@gtid_binlog_pos AS cluster")
+        position = furthest_gtids(row["own"], row["cluster"])
+        self._query(f"SET GLOBAL gtid_slave_pos = {literal(position)}")
+
+
+def furthest_gtids(*positions: str) -> str:
+    """For each domain, the last of its GTIDs, which are written domain-server-sequence."""
+    gtids = [gtid.split("-") for position in positions for gtid in position.split(",") if gtid]
+    last = {gtid[0]: gtid for gtid in sorted(gtids, key=lambda gtid: int(gtid[2]))}
+    return ",".join("-".join(gtid) for gtid in last.values())
 
 
 def _settings(prefix: str, channel: ReplicationChannel, password: str) -> str:

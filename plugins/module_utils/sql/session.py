@@ -89,6 +89,12 @@ class Session:
             drained=self.variable(self.dialect.drain_variable) != self.dialect.undrained,
         )
 
+    def catch_up(self) -> None:
+        """Return once this member has applied everything that the cluster has committed."""
+        self.query("SET SESSION wsrep_sync_wait = 1")
+        self.query("SELECT 1 FROM mysql.user LIMIT 1")
+        self.query("SET SESSION wsrep_sync_wait = 0")
+
     def drain(self) -> None:
         """Fail the proxies' health check while still serving."""
         self.query(f"SET GLOBAL {self.dialect.drain_variable} = {self.dialect.drained}")
