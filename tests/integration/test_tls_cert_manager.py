@@ -111,6 +111,10 @@ def test_the_authority_is_replaced_in_three_rounds(db, manager, monkeypatch, cau
     assert members.rolls == 3
     assert not db.credentials().is_issued_by(before.trusted)
     assert_at_rest(db)
+    # As after a teardown, when the resource comes back without its status.
+    db.remember(caRotationServed=None, certificateIssuer=None)
+    db.run("tls")
+    assert_at_rest(db)
 
 
 @pytest.mark.parametrize("deleted", [False, True])

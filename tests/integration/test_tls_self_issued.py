@@ -69,9 +69,13 @@ def test_first_issuance(db):
 def test_a_lost_secret_is_issued_again_by_the_same_authority(db, monkeypatch, lost):
     db.run("tls")
     members = Members(db, monkeypatch)
+    trusted = members.loaded.trusted
     db.client.delete(db.get(kinds.SECRET, lost))
+    db.edit(extensions={"caRotation": "meanwhile"})
+    db.run("tls")
+    assert db.credentials(lost).is_issued_by(trusted)
     members.settle()
-    assert db.credentials(lost).can_talk_to(members.loaded)
+    assert not db.credentials(lost).is_issued_by(trusted)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +147,9 @@ def test_a_lost_secret_of_perconas_is_not_replaced_under_running_members(db):
 def test_adopted_certificates_stay_until_the_user_asks_for_something_new(db, monkeypatch):
     left_by_percona(db, age=30)
     db.edit(tls={"SANs": ["ignored-by-percona.example.test"]})
-    before, members = db.versions(kinds.SECRET), Members(db, monkeypatch)
+    before = db.versions(kinds.SECRET)
+    db.run("tls")
+    members = Members(db, monkeypatch)
     assert reasons(members.settle().warnings) == ["CertificateLacksNames"]
     assert db.versions(kinds.SECRET) == before
     db.edit(tls={"SANs": ["new.example.test"]})

@@ -1,9 +1,10 @@
 """A cluster on the real API server whose pods no node takes, driven one pass at a time."""
 
+from functools import cache
+
 from ansible_collections.pxc.k8s.plugins.module_utils import kinds
 from ansible_collections.pxc.k8s.plugins.module_utils.kube.batch import reconcile_objects
 from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.reconciler import Policy
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests.labels import component_labels
 from ansible_collections.pxc.k8s.plugins.module_utils.objects import dig
 from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import dry_pass, run_pass
@@ -39,10 +40,15 @@ def reasons(findings):
     return [finding.reason for finding in findings]
 
 
+@cache
+def _install_crds():
+    reconcile_objects(Client(), crds(), dry=False)
+
+
 class Podless:
     def __init__(self, namespace, **spec):
+        _install_crds()
         self.client, self.namespace = Client(), namespace
-        reconcile_objects(self.client, crds(), Policy(state="created"), dry=False)
         self.resource = self.client.create(resource(namespace, **spec))
         self.cluster = parse_cluster(self.resource)
 

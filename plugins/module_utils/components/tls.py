@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from .. import kinds
 from ..kinds import kind_of
+from ..kube.desired import HASH_ANNOTATION
 from ..manifests import certificates
 from ..manifests.certificates import GENERATED, Request, certificate_requests
 from ..objects import Object, annotations_of, dig, name_of
@@ -74,8 +75,14 @@ def _choose_issuer(ctx: Pass, origins: Mapping[Request, Origin], *, as_adopted: 
     found, recorded = set(origins.values()), ctx.recall(_ISSUER)
     if Origin.CERT_MANAGER in found or recorded == Origin.CERT_MANAGER.value:
         return Origin.CERT_MANAGER
-    if ctx.cluster.spec.tls.issuer_conf and not as_adopted:
-        return Origin.CERT_MANAGER
+    if ctx.cluster.spec.tls.issuer_conf:
+        if not as_adopted:
+            return Origin.CERT_MANAGER
+        ctx.warning(
+            "IssuerNotUsed",
+            "the adopted certificates are not from spec.tls.issuerConf; "
+            "set spec.extensions.caRotation to move to it",
+        )
     if recorded or found != {Origin.MISSING}:
         return Origin.SELF
     authority = ctx.get(kinds.SECRET, certificates.authority_name(ctx.cluster))
@@ -91,12 +98,18 @@ def _is_as_adopted(ctx: Pass, origins: Mapping[Request, Origin]) -> bool:
         | {"caRotation": ctx.cluster.spec.extensions.ca_rotation}
         for request in origins
     ]
-    inherited = set(origins.values()) <= {Origin.PERCONA, Origin.CERT_MANAGER}
-    if inherited and ctx.recall(_ISSUER) is None and ctx.pods("pxc"):
+    inherited = all(_is_inherited(ctx, request, origin) for request, origin in origins.items())
+    if inherited and ctx.recall(_ISSUER) is None:
         ctx.remember(_ADOPTED, asked)
     elif not inherited or ctx.recall(_ADOPTED) != asked:
         ctx.remember(_ADOPTED, None)
     return ctx.recall(_ADOPTED) is not None
+
+
+def _is_inherited(ctx: Pass, request: Request, origin: Origin) -> bool:
+    if origin is not Origin.CERT_MANAGER:
+        return origin is Origin.PERCONA
+    return HASH_ANNOTATION not in annotations_of(ctx.get(kinds.CERTIFICATE, request.name))
 
 
 def _made_for_cluster(ctx: Pass) -> Iterator[Object]:

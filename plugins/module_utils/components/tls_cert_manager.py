@@ -15,7 +15,7 @@ from ..errors import PxcError
 from ..kube.client import ApiError
 from ..kube.reconciler import Policy
 from ..manifests import certificates
-from ..manifests.certificates import Request, kept_name, staged_name
+from ..manifests.certificates import SERVED_ROTATION, Request, kept_name, staged_name
 from ..manifests.parts import manifest
 from ..objects import Object, annotations_of, condition_of, describe, dig, name_of, secret_data
 from ..passes.context import Pass
@@ -45,7 +45,7 @@ def is_installed(ctx: Pass) -> bool:
         if _WEBHOOK_VERDICT in str(error):
             return True
         # In a plan the namespace may not exist yet.
-        if error.status != 404:
+        if error.status != 404 and "definition is terminating" not in str(error):
             raise PxcError(
                 "cert-manager's CRDs exist, but whether it works is unclear. Repair or remove it, "
                 f"or supply the TLS Secrets yourself: {error}"
@@ -108,7 +108,9 @@ def _start_rotation_if_due(ctx: Pass, requests: Collection[Request], *, as_adopt
     if authority and not aged:
         ctx.wake_at(renewal_time(authority.certificate))
     issuer = certificates.issuer_reference(ctx.cluster)
-    if mounted and (aged or asked not in ("", ctx.recall(_SERVED_REQUEST))):
+    kept = [ctx.get(kinds.SECRET, kept_name(request)) for request in requests]
+    served = {ctx.recall(_SERVED_REQUEST), *(annotations_of(s).get(SERVED_ROTATION) for s in kept)}
+    if mounted and (aged or (asked and asked not in served)):
         retired = fingerprint(authority.certificate) if authority else ""
         ctx.remember(_ROTATION, {"retire": retired})
     elif (
@@ -197,7 +199,8 @@ def _put_back_if_overwritten(ctx: Pass, request: Request) -> None:
 
 def _keep(ctx: Pass, request: Request) -> None:
     if mounted := _filled(ctx, request.secret):
-        copy = certificates.tls_secret(ctx.cluster, kept_name(request), secret_data(mounted))
+        notes = {SERVED_ROTATION: ctx.recall(_SERVED_REQUEST, "")}
+        copy = certificates.tls_secret(ctx.cluster, kept_name(request), secret_data(mounted), notes)
         ctx.apply(copy, outlives_cluster=True)
 
 

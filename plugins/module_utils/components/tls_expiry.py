@@ -9,6 +9,7 @@ from ..errors import PxcError
 from ..manifests.certificates import authority_name, certificate_requests
 from ..objects import timestamp
 from ..passes.context import Pass
+from ..procedures.certificate_origin import is_user_supplied
 from ..procedures.credentials import Credentials, fingerprint, read_credentials, renewal_time
 from .tls_secrets import PAUSE_ADVICE, has_peers, is_loaded
 
@@ -25,7 +26,7 @@ def report_expiry(ctx: Pass) -> None:
     expiries = {name: timestamp(credentials.expires) for name, credentials in found.items()}
     if found:
         members = list(found.values())[-1]
-        if mounted[-1] in found:
+        if mounted[-1] in found or is_user_supplied(ctx.cluster, ctx.get):
             ctx.remember("trustedAuthorities", [fingerprint(ca) for ca in members.trusted])
         _watch_certificate_in_use(ctx, members)
     name = authority_name(ctx.cluster)

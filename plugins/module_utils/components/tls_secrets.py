@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from .. import kinds
-from ..objects import Object, annotations_of, encode_data, labels_of
+from ..objects import Object, annotations_of, encode_data, labels_of, secret_data
 from ..passes.context import Pass
 from ..passes.health import is_rolled_out, is_stopped, live_workload
 from ..procedures.ca_rotation import Goal, Stage, after, next_step, remaining_stages
@@ -60,15 +60,13 @@ def rewrite(
     """Fails if the Secret changed since it was read: the decision rests on what it held."""
     live = ctx.get(kinds.SECRET, name)
     assert live is not None
-    patch = {
-        "metadata": {
-            "resourceVersion": live["metadata"].get("resourceVersion"),
-            "labels": labels_of(source),
-            "annotations": annotations_of(source),
-        },
-        "data": encode_data(data),
-    }
-    ctx.snapshot.put(live | {"data": live["data"] | patch["data"]})
+    metadata = {"resourceVersion": live["metadata"].get("resourceVersion")}
+    if source:
+        # Percona's operator made the cluster own its Secrets; ours outlive it.
+        marks = {"labels": labels_of(source), "annotations": annotations_of(source)}
+        metadata |= marks | {"ownerReferences": None}
+    patch = {"metadata": metadata, "data": encode_data(data)}
+    ctx.snapshot.put(live | {"data": encode_data({**secret_data(live), **data})})
     ctx.act(
         f"updated Secret {name} to {purpose}",
         lambda: ctx.snapshot.put(ctx.client.patch(live, patch)),

@@ -8,6 +8,7 @@ from functools import partial
 from .. import kinds
 from ..errors import PxcError
 from ..manifests.certificates import (
+    SERVED_ROTATION,
     Request,
     authority_name,
     certificate_requests,
@@ -22,9 +23,6 @@ from ..procedures.credentials import Credentials, fingerprint, read_credentials,
 from ..procedures.issuance import has_names, has_validity, issue, new_authority
 from .tls_secrets import PAUSE_ADVICE, advance, has_peers, rewrite
 
-# On the authority's Secret, so that serving a request and noting it are one write.
-_SERVED_REQUEST = "pxc.k8s/ca-rotation"
-
 
 def reconcile(ctx: Pass, origins: Mapping[Request, Origin], *, as_adopted: bool) -> None:
     held = {
@@ -36,7 +34,9 @@ def reconcile(ctx: Pass, origins: Mapping[Request, Origin], *, as_adopted: bool)
     if stored is None and _keeps_perconas(ctx, origins, held, as_adopted=as_adopted):
         return
     _check_members_can_rejoin(ctx, origins, held, stored)
-    authority = _authority(ctx, stored)
+    # A lost Secret comes back under the authority that the members trust, before any rotation.
+    repairing = len(held) < len(origins) and has_peers(ctx)
+    authority = _authority(ctx, stored, keep=repairing or ctx.create_only)
     validity = self_issued_validity(ctx.cluster)
     goals, sources = {}, {}
     for request in origins:
@@ -115,17 +115,17 @@ def _stored_authority(ctx: Pass) -> Object | None:
     return secret
 
 
-def _authority(ctx: Pass, stored: Object | None) -> Credentials:
+def _authority(ctx: Pass, stored: Object | None, *, keep: bool) -> Credentials:
     """The authority that is to sign, made anew when there is none, it is old or the user asks."""
     cluster = ctx.cluster
     name, asked = authority_name(cluster), cluster.spec.extensions.ca_rotation
     if stored:
         authority = read_credentials(stored)
-        requested = asked not in ("", annotations_of(stored).get(_SERVED_REQUEST))
-        if ctx.create_only or not (requested or _is_due(ctx, authority)):
+        requested = asked not in ("", annotations_of(stored).get(SERVED_ROTATION))
+        if keep or not (requested or _is_due(ctx, authority)):
             return authority
     authority = new_authority(cluster.name, ctx.now, cluster.spec.tls.ca_validity_duration)
-    secret = tls_secret(cluster, name, authority.as_data(), {_SERVED_REQUEST: asked})
+    secret = tls_secret(cluster, name, authority.as_data(), {SERVED_ROTATION: asked})
     if stored:
         rewrite(ctx, name, authority.as_data(), "hold a new certificate authority", secret)
     else:

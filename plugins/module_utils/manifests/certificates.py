@@ -15,6 +15,8 @@ from .labels import cluster_labels, common_labels
 from .parts import compact, manifest
 
 GENERATED = "pxc.k8s/generated"
+# The last value of spec.extensions.caRotation that was acted on; it must outlive the cluster.
+SERVED_ROTATION = "pxc.k8s/ca-rotation"
 _RENEW_AUTHORITY_BEFORE = timedelta(hours=730)
 
 
