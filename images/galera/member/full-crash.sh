@@ -41,11 +41,11 @@ may_have_missed_writes() {
 	[[ ! -d $DATADIR/mysql || $(saved_state safe_to_bootstrap) != 1 || ${#peers[@]} != 0 ]]
 }
 
-primary_exists() {
-	local address
-	for address in $(member_addresses); do
-		[[ $address != "$NODE_IP" ]] || continue
-		[[ $(galera_state "$address" 2 2>/dev/null) != 'Primary 4' ]] || return 0
+# Sets primary to the address of a Synced member of the primary component, if there is one.
+find_primary() {
+	for primary in $(member_addresses); do
+		[[ $primary != "$NODE_IP" ]] || continue
+		[[ $(galera_state "$primary" 2 2>/dev/null) != 'Primary 4' ]] || return 0
 	done
 	return 1
 }
@@ -81,7 +81,7 @@ wait_to_be_chosen() {
 	pause 3 || true
 	print_banner
 	until $chosen; do
-		if primary_exists; then
+		if find_primary; then
 			rm -f "$RECOVERY_CASE"
 			exit 0
 		fi

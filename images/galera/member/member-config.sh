@@ -7,19 +7,12 @@ CLUSTER_NAME=${HOSTNAME%-*}
 ORDINAL=${HOSTNAME##*-}
 read -r TLS_CA TLS_CERT TLS_KEY < <(python3 -m pxc_image.certificates)
 
-# A donor fails the proxies' check, so member 0, the usual writer, is asked last.
-preferred_donors() {
-	local ordinal
-	for ((ordinal = 1; ordinal <= $1; ordinal++)); do
-		((ordinal == ORDINAL)) || printf '%s,' "$CLUSTER_NAME-$ordinal"
-	done
-}
-
 # Takes the peers' addresses. With none, the member founds a cluster.
 write_node_config() {
 	local addresses=$*
 	# One server_id and domain for the whole cluster make a GTID the same on every member.
 	# Writes that bypass Galera go to a domain of the member's own.
+	# A donor fails the proxies' check, so the first one asked is not the usual writer.
 	cat >/tmp/node.cnf <<-EOF
 		[mysqld]
 		server_id = $CLUSTER_HASH
@@ -30,7 +23,7 @@ write_node_config() {
 		wsrep_node_name = $HOSTNAME
 		wsrep_node_address = $NODE_IP
 		wsrep_node_incoming_address = $NODE_NAME:3306
-		wsrep_sst_donor = "$(preferred_donors $#)"
+		wsrep_sst_donor = $CLUSTER_NAME-$((ORDINAL == 1 ? 2 : 1)),
 	EOF
 	if [[ -n $TLS_KEY ]]; then
 		printf '%s\n' "ssl_ca = $TLS_CA" "ssl_cert = $TLS_CERT" "ssl_key = $TLS_KEY" >>/tmp/node.cnf
@@ -42,7 +35,8 @@ write_node_config() {
 
 # Galera takes one string, so a user's own would otherwise switch TLS off.
 provider_options() {
-	local options='pc.weight=10' custom
+	# Writes pause while the membership changes, for a few of these periods.
+	local options='pc.weight=10;evs.join_retrans_period=PT0.25S;gmcast.time_wait=PT1S' custom
 	if [[ -n $TLS_KEY ]]; then
 		options+=";socket.ssl=yes;socket.ssl_ca=$TLS_CA;socket.ssl_cert=$TLS_CERT;socket.ssl_key=$TLS_KEY"
 	fi

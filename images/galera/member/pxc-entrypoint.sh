@@ -13,13 +13,20 @@ pause() {
 	wait $!
 }
 
+time_zones_sql() {
+	# Logging these rows would add 16 MB to every backup and state transfer.
+	echo 'ALTER TABLE time_zone_transition TRANSACTIONAL = 0;'
+	mariadb-tzinfo-to-sql /usr/share/zoneinfo 2>/dev/null
+	echo 'ALTER TABLE time_zone_transition TRANSACTIONAL = 1;'
+}
+
 create_data_directory() {
 	local staging=$DATADIR/sst-xb-tmpdir sql=/tmp/first-start.sql
 	echo 'Initializing database'
 	python3 -m pxc_image.data_directory
 	{
 		echo 'USE mysql;'
-		[[ -n ${MYSQL_INITDB_SKIP_TZINFO:-} ]] || mariadb-tzinfo-to-sql /usr/share/zoneinfo 2>/dev/null
+		[[ -n ${MYSQL_INITDB_SKIP_TZINFO:-} ]] || time_zones_sql
 		echo "DELETE FROM global_priv WHERE user = '' OR user = 'root';"
 		echo 'DELETE FROM proxies_priv;'
 		system_accounts_sql
@@ -38,6 +45,16 @@ sleep_while_asked() {
 	echo "Sleeping until $SLEEP_FOREVER is removed"
 	while [[ -f $SLEEP_FOREVER ]]; do pause 1; done
 	exit 0
+}
+
+# A killed member that returns before the others have given up on it stalls their writes
+# for a second time. They refuse its address for gmcast.time_wait after that.
+wait_until_missed() {
+	local members="SHOW GLOBAL STATUS LIKE 'wsrep_incoming_addresses'"
+	while [[ $(monitor_query "$primary" 2 "$members") == *[[:space:],]"$NODE_NAME":* ]]; do
+		pause 0.5
+	done
+	pause 2
 }
 
 start_server() {
@@ -71,7 +88,8 @@ find_position
 if ((${#peers[@]} == 0)) && [[ ! -d $DATADIR/mysql ]]; then
 	create_data_directory
 fi
-if may_have_missed_writes && ! primary_exists; then
-	wait_to_be_chosen
+if may_have_missed_writes; then
+	find_primary || wait_to_be_chosen
+	[[ ! -f $DATADIR/gvwstate.dat ]] || wait_until_missed
 fi
 start_server

@@ -42,9 +42,19 @@ class Collector:
             return
         member = _best_source(members, uploaded)
         member.login.query("FLUSH LOCAL BINARY LOGS")
-        # The last file is the one that the server has just opened.
-        for binlog in _binlogs_since(member, uploaded)[:-1]:
+        *closed, just_opened = _binlogs_since(member, uploaded)
+        for binlog in closed:
             self._upload(member, binlog)
+        self._skip_to(uuid, just_opened.after)
+
+    def _skip_to(self, uuid: str, number: int) -> None:
+        """Give up on the transactions up to `number` that are not stored."""
+        uploaded = self._uploaded[uuid]
+        if 0 < uploaded < number:
+            log(f"Gap detected: no member has transactions {uploaded + 1} to {number}", "ERROR")
+            GAP_FILE.write_text(f"{uuid}:{uploaded}")
+            METRICS["gap_detected_total"] += 1
+        self._uploaded[uuid] = max(uploaded, number)
 
     def _upload(self, member: Member, binlog: ServerBinlog) -> None:
         uploaded = self._uploaded[member.cluster_uuid]
@@ -55,10 +65,7 @@ class Collector:
             stored, last_time = span
             if stored.last <= uploaded:
                 return
-            if 0 < uploaded < stored.after:
-                log(f"Gap detected: no member has transactions {uploaded + 1} to {stored.after}")
-                GAP_FILE.write_text(f"{member.cluster_uuid}:{uploaded}")
-                METRICS["gap_detected_total"] += 1
+            self._skip_to(member.cluster_uuid, stored.after)
             self._store.put(stored.name, file.read_bytes())
         log(f"Uploaded {binlog.name} of {member.name} as {stored.name}")
         self._uploaded[member.cluster_uuid] = stored.last
