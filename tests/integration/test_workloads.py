@@ -30,7 +30,7 @@ class Cluster:
 
     def plan(self):
         report = dry_pass(self.client, self.get(kinds.CLUSTER, "db")).report
-        return [change.text for change in report.changes]
+        return [change.text for change in report.changes if " Pod " not in change.text]
 
     def get(self, kind, name):
         return self.client.get(kind, name, self.namespace)

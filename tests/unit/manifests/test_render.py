@@ -1,4 +1,4 @@
-"""To accept a change of a snapshot, run playbooks/render.yml from NAME.cr.yaml to NAME.yaml."""
+"""To accept a changed snapshot, run playbooks/render.yml from NAME.cr.yaml to NAME.snapshot."""
 
 import copy
 from pathlib import Path
@@ -25,7 +25,7 @@ def kinds_of(*documents, **options):
 @pytest.mark.parametrize("name", ["haproxy", "proxysql"])
 def test_snapshot(name):
     stream = yaml_stream(rendered(SNAPSHOTS / f"{name}.cr.yaml"))
-    assert stream == (SNAPSHOTS / f"{name}.yaml").read_text()
+    assert stream == (SNAPSHOTS / f"{name}.snapshot").read_text()
 
 
 def test_no_secret_is_in_the_stream():

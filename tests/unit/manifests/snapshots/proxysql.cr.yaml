@@ -1,3 +1,4 @@
+---
 apiVersion: pxc.percona.com/v1
 kind: PerconaXtraDBCluster
 metadata: {name: stock, namespace: shop}
