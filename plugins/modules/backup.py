@@ -29,7 +29,10 @@ options:
     description: Entry of C(spec.backup.storages) to write to. Needed if there are several.
     type: str
   backup:
-    description: Name of the backup. Defaults to the cluster's name and the time.
+    description:
+      - Name of the backup. A new one defaults to the cluster's name and the time.
+      - With O(state=absent) and no name, nothing new is deleted. The cluster's backups that were
+        deleted before, and still wait for their finalizer, are seen to their end.
     type: str
   state:
     description: Whether to take the backup or to delete it.
@@ -70,9 +73,14 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+changes:
+  description: What was done, in order.
+  returned: always
+  type: list
+  elements: str
 backup:
-  description: The backup that was taken or deleted.
-  returned: unless there was none to delete
+  description: The backup that was asked for.
+  returned: with O(state=present)
   type: dict
   contains:
     name:

@@ -138,6 +138,37 @@ def test_a_backup_whose_secret_is_gone_goes_and_names_what_it_leaves(lab, cluste
     assert stored(lab, destination)
 
 
+def test_a_hold_suspends_a_backup_which_then_starts_over(lab, cluster):
+    def hold(holds):
+        status = {"status": {"extensions": {"holds": holds}}}
+        cluster.client.patch(cluster.get("pxc", "demo"), status, subresource="status")
+
+    back_up(cluster, "held", storage="s3", wait=False)
+    hold({"a restore": {"members": 1}})
+    try:
+        assert back_up(cluster, "held", wait=False)["backup"]["state"] == "Suspended"
+        wait_until(lambda: cluster.get("job", "xb-held")["status"].get("conditions"), "suspension")
+    finally:
+        hold(None)
+    assert stored(lab, take(cluster, "held", "s3") + "/")
+
+
+@pytest.mark.slow
+def test_a_full_volume_is_named(cluster):
+    small = {"storageClassName": "sized", "resources": {"requests": {"storage": "300Mi"}}}
+    storage = {"type": "filesystem", "volume": {"persistentVolumeClaim": small}}
+    cluster.edit({"backup": {"storages": {"small": storage}}}).deploy()
+    cluster.sql(
+        "CREATE DATABASE bulk",
+        "CREATE TABLE bulk.rows_ (id INT PRIMARY KEY AUTO_INCREMENT, filling MEDIUMBLOB)",
+        *["INSERT INTO bulk.rows_ (filling) VALUES (REPEAT(RANDOM_BYTES(1000), 8000))"] * 40,
+    )
+    assert "the volume is full" in back_up(cluster, "full", storage="small")["msg"]
+    cluster.sql("DROP DATABASE bulk")
+    delete(cluster, "full", delete_data=True)
+    wait_until(lambda: not backup_claims(cluster), "the claim to go")
+
+
 def test_resources_take_turns_and_deploy_does_not_wait_for_them(cluster):
     cluster.edit({"backup": {"allowParallel": False}})
     requests = [

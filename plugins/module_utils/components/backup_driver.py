@@ -20,6 +20,9 @@ from ..procedures.job_outcome import JobView, has_completed, pods_in
 
 Act = Callable[[str, Callable[[], object]], None]
 
+# Each may take a pod, and a lowered retention count can expire hundreds.
+DELETIONS_AT_ONCE = 10
+
 _LOG_LINES = 200
 _MOST_STEPS = 16
 _REFUSED = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.UNPROCESSABLE_ENTITY)

@@ -19,7 +19,7 @@ from ..procedures.backup_steps import (
     state_of,
 )
 from ..procedures.job_outcome import has_ended
-from .backup_driver import BackupDriver
+from .backup_driver import DELETIONS_AT_ONCE, BackupDriver
 
 # A log line or a pod's event may be all that changes, and neither wakes the operator.
 _LOOK_AGAIN_SECONDS = 10
@@ -37,9 +37,9 @@ def finalize(ctx: Pass) -> None:
 
 
 def backups(ctx: Pass) -> list[Object]:
-    """All of this cluster's. No label would do: users' Backups have none, and a deleted one that
-    waits for its finalizer would hide among the finished."""
+    """All of this cluster's, read once in a pass."""
     if kinds.BACKUP not in ctx.shared:
+        # A label on the finished ones would also hide those that wait for their finalizer.
         listed = ctx.client.list(kinds.BACKUP, ctx.namespace)
         ctx.shared[kinds.BACKUP] = [b for b in listed if dig(b, "spec", "pxcCluster") == ctx.name]
     ours: list[Object] = ctx.shared[kinds.BACKUP]
@@ -72,6 +72,8 @@ def _advance(ctx: Pass) -> list[tuple[Object, Step]]:
     due = sorted(filter(needs_work, backups(ctx)), key=lambda b: b["metadata"]["creationTimestamp"])
     if not due:
         return []
+    deleted = list(filter(is_terminating, due))[:DELETIONS_AT_ONCE]
+    due = deleted + [backup for backup in due if not is_terminating(backup)]
     members = ctx.get(kinds.STATEFUL_SET, names.workload(ctx.cluster, "pxc"))
     site = site_of(ctx.resource | {"status": ctx.status}, members, backup_setup(ctx.cluster))
     advanced = []
@@ -84,8 +86,10 @@ def _advance(ctx: Pass) -> list[tuple[Object, Step]]:
             continue
         backups(ctx).append(after)
         advanced.append((after, step))
-        if needs_work(after):
+        if step.deadline:
+            ctx.wake_at(step.deadline)
+        if step.waiting not in ("", site.obstacle):
             ctx.wake_in(_LOOK_AGAIN_SECONDS)
-        elif state_of(after) == FAILED and not is_terminating(after):
+        if state_of(after) == FAILED and not is_terminating(after):
             ctx.warning("BackupFailed", f"backup {name_of(after)}: {after['status']['error']}")
     return advanced

@@ -15,7 +15,7 @@ from ..kube.events import post_event
 from ..manifests.backup_job import backup_setup
 from ..manifests.backup_setup import BackupSetup
 from ..objects import Object, dig
-from ..procedures.backup_steps import Step, needs_work
+from ..procedures.backup_steps import FAILED, Step, is_finished, needs_work, state_of
 from ..procedures.effective_spec import effective_cluster
 from ..spec.cluster import parse_cluster
 from ..spec.problems import SpecError
@@ -51,6 +51,8 @@ def run_backup_pass(
     after, step = driver.advance(name, driver.site(cluster, setup))
     if step.warning:
         post_event(client, before, "BackupDataLeft", step.warning, warning=True)
+    if after and not is_finished(before) and state_of(after) == FAILED:
+        post_event(client, after, "BackupFailed", after["status"]["error"], warning=True)
     return after, step
 
 
@@ -69,6 +71,6 @@ def follow_backup(
         if time.monotonic() - started >= timeout:
             raise PxcError(
                 f"backup {name} is not done after {timeout:g} s: {told}. "
-                "It goes on; run again with its name to follow it"
+                "It was not cancelled: run again with its name to go on"
             )
         time.sleep(_POLL_SECONDS)

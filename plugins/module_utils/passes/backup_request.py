@@ -46,7 +46,7 @@ def take_backup(task: Task) -> Object:
             raise PxcError(f"backup {name} was deleted before it was done")
     elif not is_finished(backup):
         journal.note("", f"completed backup {name}")
-    result = {"changed": bool(journal.changes), "backup": _summary(backup)}
+    result = journal.result() | {"backup": _summary(backup)}
     if state_of(backup) == FAILED:
         error = dig(backup, "status", "error", default="see its Job")
         return result | {"failed": True, "msg": f"backup {name} failed: {error}"}
@@ -56,31 +56,46 @@ def take_backup(task: Task) -> Object:
 
 
 def delete_backup(task: Task) -> Object:
-    params, client = task.params, task.client
-    name, namespace = params["backup"], params["namespace"] or client.namespace
-    if not name:
-        raise PxcError("state absent needs the name of the backup to delete")
-    backup = client.get(kinds.BACKUP, name, namespace)
-    if backup is None:
-        return {"changed": False}
+    """With no name it deletes nothing new, and ends the deletions that were asked for."""
+    params, client, journal = task.params, task.client, Journal(task)
+    namespace = params["namespace"] or client.namespace
+    if params["backup"]:
+        found = [b for b in [client.get(kinds.BACKUP, params["backup"], namespace)] if b]
+    else:
+        found = [
+            backup
+            for backup in client.list(kinds.BACKUP, namespace)
+            if dig(backup, "spec", "pxcCluster") == params["name"]
+            and params["storage"] in (None, dig(backup, "spec", "storageName"))
+            and is_terminating(backup)
+            and needs_work(backup)
+        ]
+    failures = [_delete(task, backup, journal) for backup in found]
+    if any(failures):
+        return journal.result() | {"failed": True, "msg": "\n".join(filter(None, failures))}
+    return journal.result()
+
+
+def _delete(task: Task, backup: Object, journal: Journal) -> str:
+    """Returns why the backup is still there, if it is."""
     _check_same(task, backup)
-    result = {"changed": True, "backup": _summary(backup)}
-    finalizers = _finalizers_for(backup, params["delete_data"])
+    finalizers = _finalizers_for(backup, task.params["delete_data"])
+    if not task.check_mode:
+        if finalizers != finalizers_of(backup):
+            metadata = unchanged_since_read(backup) | {"finalizers": finalizers}
+            task.client.patch(backup, {"metadata": metadata})
+        task.client.delete(backup)
+    with_data = " with its data" if set(DELETE_DATA) & set(finalizers) else ", keeping its data"
+    journal.note("", f"asked to delete {describe(backup)}{with_data}")
     if task.check_mode:
-        return result
-    if finalizers != finalizers_of(backup):
-        client.patch(
-            backup, {"metadata": unchanged_since_read(backup) | {"finalizers": finalizers}}
-        )
-    client.delete(backup)
-    journal = Journal(task)
-    journal.note("", f"deleted {describe(backup)}")
+        return ""
+    name, namespace = name_of(backup), backup["metadata"]["namespace"]
     left, step = follow_backup(task, name, namespace, timeout=_timeout(task), journal=journal)
-    if step.warning and left and needs_work(left):
-        return result | {"failed": True, "msg": step.warning}
+    if left and needs_work(left):
+        return step.warning
     if step.warning:
         task.warn(step.warning)
-    return result
+    return ""
 
 
 def _finalizers_for(backup: Object, delete_data: bool | None) -> list[str]:

@@ -104,18 +104,16 @@ def lapse(
 ) -> str | None:
     """What shows that the schedule's last run has brought no backup."""
     newest = next(iter(backups_of(schedule, backups)), None)
-    if newest and not is_finished(newest):
-        return None
     ran = dig(cron_job, "status", "lastScheduleTime")
     if ran and has_open_run(cron_job):
         started = datetime.fromisoformat(ran)
         answered = newest is not None and created_at(newest) >= started
         under_way = dig(cron_job, "status", "active") and now - started < _START_PATIENCE
         if not answered and not under_way:
-            return (
-                f"schedule {schedule.name} has made no backup for its run of {ran}: "
-                f"see the pods of CronJob {name_of(cron_job)}"
-            )
+            why = f"see the pods of CronJob {name_of(cron_job)}"
+            if newest and not is_finished(newest):
+                why = f"the one before, {name_of(newest)}, has not ended"
+            return f"schedule {schedule.name} has made no backup for its run of {ran}: {why}"
     if newest and state_of(newest) == FAILED:
         error = dig(newest, "status", "error", default="see its Job")
         return f"the last backup of schedule {schedule.name}, {name_of(newest)}, failed: {error}"

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from .. import kinds
-from ..components.backup_driver import BackupDriver
+from ..components.backup_driver import DELETIONS_AT_ONCE, BackupDriver
 from ..kube.client import ApiError, Client
 from ..kube.events import post_event
 from ..manifests.backup_setup import GAVE_UP, SCHEDULED_BY, BackupSetup, Schedule
@@ -65,7 +65,8 @@ class ScheduleRun:
 
     def _tidy(self, *, wait: bool) -> None:
         self.driver.expire(self.schedule, self._backups())
-        for backup in filter(is_terminating, self._backups()):
+        deleted = [b for b in self._backups() if is_terminating(b) and needs_work(b)]
+        for backup in deleted if wait else deleted[:DELETIONS_AT_ONCE]:
             try:
                 self._finish(name_of(backup), wait=wait)
             except ApiError as error:
@@ -75,12 +76,16 @@ class ScheduleRun:
     def _finish(self, name: str, *, wait: bool = True) -> Object | None:
         while True:
             resource = self.client.get(kinds.CLUSTER, self.schedule.cluster, self.namespace)
-            backup, step = self.driver.advance(name, self.driver.site(resource, self.setup))
+            site = self.driver.site(resource, self.setup)
+            backup, step = self.driver.advance(name, site)
             if step.warning and (subject := backup or resource):
                 self._warn(subject, "BackupDataLeft", step.warning)
             if not step.waiting or not wait:
                 return backup
-            self._say(f"backup {name} waits: {step.waiting}")
+            waiting = f"backup {name} waits: {step.waiting}"
+            if backup and step.waiting == site.obstacle:
+                self._warn(backup, "BackupDelayed", waiting)
+            self._say(waiting)
             time.sleep(_POLL_SECONDS)
 
     def _act(self, done: str, action: Callable[[], object]) -> None:
@@ -88,8 +93,9 @@ class ScheduleRun:
         self._say(done)
 
     def _warn(self, subject: Object, reason: str, message: str) -> None:
+        if message != self.last_said:
+            post_event(self.client, subject, reason, message, warning=True)
         self._say(message)
-        post_event(self.client, subject, reason, message, warning=True)
 
     def _say(self, text: str) -> None:
         if text != self.last_said:
