@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from types import ModuleType
 from typing import Any
 
@@ -78,7 +79,7 @@ class Runner(ActionBase):  # type: ignore[misc]
                 problems = "; ".join(checked.error_messages)
                 result = {"failed": True, "msg": f"Bad arguments: {problems}"}
             else:
-                threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+                _end_with(os.getppid())
                 task = Task(
                     checked.validated_parameters,
                     bool(self._task.check_mode),
@@ -111,8 +112,13 @@ def _environment(variables: dict[str, Any]) -> Iterator[None]:
         os.environ.update(before)
 
 
+@cache
 def _end_with(parent: int) -> None:
     """A worker outlives a killed ansible-playbook, and would go on changing the cluster unseen."""
-    while os.getppid() == parent:
-        time.sleep(0.1)
-    os._exit(1)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -127,7 +127,7 @@ class _Merger:
             always_present = path[-1] in ("resources", "metadata")
             return rest if rest or always_present else None
         if previous is live or self._schema.is_one_of(path):
-            return None
+            return self._schema.reset_value(path)
         added = [key for key in rest if not self._schema.fills_in((*path, key), rest)]
         return rest if any((*path, key) in self._theirs for key in added) else None
 
@@ -152,7 +152,8 @@ def _follow_service_account(live: Object, merged: Object, desired: Object) -> No
     given = [desired[name] for name in names if name in desired]
     intact = all(merged.get(name) == live.get(name) for name in names)
     account = given[0] if given else intact and live.get(names[0])
-    for name in names:
-        merged.pop(name, None)
+    for name in merged.keys() & set(names):
         if account:
             merged[name] = account
+        else:
+            del merged[name]

@@ -58,6 +58,7 @@ _OMITTED_WHEN_ZERO = _names(
     "readOnly hostNetwork hostPID hostIPC stdin stdinOnce tty publishNotReadyAddresses paused "
     "initialDelaySeconds minReadySeconds hostPort unschedulable globalDefault"
 )
+_STRATEGIES = {"StatefulSet": ("spec", "updateStrategy"), "Deployment": ("spec", "strategy")}
 _KEPT_WHEN_EMPTY = _names("storageClassName apiGroup runtimeClassName caBundle")
 
 
@@ -122,6 +123,11 @@ class Schema:
         if value is None or field in ALLOCATED or (self.is_secret and path == ("type",)):
             return True
         return bool(value == default_of(field, holder))
+
+    def reset_value(self, path: Path) -> Any:
+        """What a dropped field becomes, where that brings fields of its own; otherwise None."""
+        field = self._field(path)
+        return DEFAULTS[field] if _STRATEGIES.get(self.kind) == field else None
 
     def canonical(self, path: Path, value: Any) -> Any:
         """One spelling for all the ways to write a quantity; any other value as it is."""

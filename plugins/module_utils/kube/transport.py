@@ -21,6 +21,7 @@ with suppress(ImportError):
     import urllib3
     import websocket
     from kubernetes.client.rest import RESTClientObject
+    from urllib3._collections import HTTPHeaderDict
 
 # The API server records this as the manager of the fields that we write.
 USER_AGENT = "pxc.k8s"
@@ -142,7 +143,7 @@ class Transport:
             method,
             self._base + path,
             body=payload,
-            headers=urllib3.HTTPHeaderDict([*headers.items(), *self._identity()]),
+            headers=HTTPHeaderDict([*headers.items(), *self._identity()]),
             timeout=urllib3.Timeout(connect=CONNECT_SECONDS, read=ANSWER_SECONDS),
             retries=False,
             redirect=False,
