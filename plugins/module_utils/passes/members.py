@@ -13,7 +13,7 @@ from ..kube.streams import execute
 from ..manifests import founding_guard, names
 from ..objects import Object, dig, is_ready, is_terminating, labels_of, name_of, ordinal_of
 from ..procedures.crash_report import INSPECT, RECOVERY_MARKER, read_crash_report
-from ..procedures.members import Member, Phase, Position
+from ..procedures.members import IN_PRIMARY, Member, Phase, Position
 from ..procedures.pod_trouble import container_statuses, trouble_of
 from ..sql.errors import SqlError
 from .context import Pass
@@ -46,7 +46,11 @@ def ask_members(ctx: Pass) -> list[Member]:
     if dig(stateful_set, "spec", "volumeClaimTemplates"):
         known = [replace(member, has_volume=member.ordinal in claimed) for member in known]
     with ThreadPoolExecutor(max_workers=9) as pool:
-        return list(pool.map(lambda member: _ask(ctx, member, pods.get(member.ordinal)), known))
+        asked = list(pool.map(lambda m: _ask_server(ctx, m, pods.get(m.ordinal)), known))
+        # An exec is dear, and what it tells matters only to a recovery.
+        if any(member.phase in IN_PRIMARY for member in asked):
+            return asked
+        return list(pool.map(lambda m: _inspect(ctx, m, pods.get(m.ordinal)), asked))
 
 
 def data_claims(ctx: Pass) -> list[Object]:
@@ -116,7 +120,7 @@ def _from_pod(ctx: Pass, pod: Object) -> Member:
     )
 
 
-def _ask(ctx: Pass, member: Member, pod: Object | None) -> Member:
+def _inspect(ctx: Pass, member: Member, pod: Object | None) -> Member:
     if pod is None or member.phase != Phase.STARTING:
         return member
     if _running(pod, founding_guard.CONTAINER):
@@ -125,10 +129,6 @@ def _ask(ctx: Pass, member: Member, pod: Object | None) -> Member:
                 return replace(member, phase=Phase.EMPTY)
     if not member.container:
         return member
-    try:
-        return _ask_server(ctx, member, pod)
-    except SqlError as error:
-        member = replace(member, detail=str(error) if member.ready else "")
     try:
         volume = execute(ctx.client, pod, "pxc", ["sh", "-c", INSPECT], timeout=_EXEC_SECONDS)
         log = ctx.client.logs(pod, "pxc", tail=_LOG_LINES)
@@ -141,8 +141,13 @@ def _ask(ctx: Pass, member: Member, pod: Object | None) -> Member:
     return read_crash_report(member, volume.stdout, log)
 
 
-def _ask_server(ctx: Pass, member: Member, pod: Object) -> Member:
-    galera = session(ctx, pod).galera_status()
+def _ask_server(ctx: Pass, member: Member, pod: Object | None) -> Member:
+    if pod is None or member.phase != Phase.STARTING or not member.container:
+        return member
+    try:
+        galera = session(ctx, pod).galera_status()
+    except SqlError as error:
+        return replace(member, detail=str(error) if member.ready or error.is_refusal else "")
     if not galera.primary:
         phase = Phase.NON_PRIMARY
     elif galera.state == "Synced":

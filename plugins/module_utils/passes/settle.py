@@ -11,7 +11,7 @@ from .context import Pass
 from .runner import run_pass
 from .targets import Journal
 
-_PAUSE_SECONDS = 0.5
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.5, 4
 # A pod that was just replaced or corrected can still show its old trouble for a pass.
 _PASSES_TO_BE_SURE = 2
 
@@ -33,6 +33,7 @@ def settle(
     deadline, waits_for, blocked_passes = time.monotonic() + timeout, "", 0
     journal = journal or Journal(task)
     while True:
+        started = time.monotonic()
         ctx = journal.add(run_pass(task.client, name, namespace))
         report = ctx.report
         if until(ctx) if until else report.settled:
@@ -48,7 +49,8 @@ def settle(
         if time.monotonic() >= deadline:
             raise UnsettledError(f"cluster {name} is not settled after {timeout:g} s: {waits_for}")
         if pending or not report.due:
-            time.sleep(_PAUSE_SECONDS)
+            # A slow pass means a busy machine or API server, which looking harder will not help.
+            time.sleep(min(max(_SHORTEST_PAUSE, 2 * (time.monotonic() - started)), _LONGEST_PAUSE))
 
 
 def blocked_error(ctx: Pass) -> PxcError:
