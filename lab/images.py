@@ -4,13 +4,14 @@ import os
 import shutil
 import ssl
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .cache import CACHE, cached, digest
-from .programs import DEBIAN_RELEASE, debian_sources
+from .programs import DEBIAN_RELEASE, ansible_operator, debian_sources
 from .shell import locked, run, say, side_by_side
 from .state import CHECKOUT, NODES, Lab
 
@@ -32,6 +33,10 @@ class Image:
     """A folder with a Containerfile whose build context is the checkout."""
 
     containerfile: Path
+    # Takes the place of the image that its FROM names.
+    base: "Image | None" = None
+    # Makes a program that joins the context.
+    program: Callable[[], Path] | None = None
 
     @property
     def name(self) -> str:
@@ -52,25 +57,35 @@ class Image:
 
     def content_key(self) -> str:
         files = (self.containerfile, *self.sources())
-        return digest([(f.relative_to(CHECKOUT), f.stat().st_mode, f.read_bytes()) for f in files])
+        contents = [(f.relative_to(CHECKOUT), f.stat().st_mode, f.read_bytes()) for f in files]
+        inputs = [self.base and self.base.content_key(), self.program and self.program()]
+        return digest(contents, *filter(None, inputs))
 
 
 IMAGES = {
-    file.parent.name: Image(file)
-    for folder in ("lab", "images")
-    for file in sorted(CHECKOUT.glob(f"{folder}/*/Containerfile"))
+    Path(folder).name: Image(CHECKOUT / folder / "Containerfile")
+    for folder in ("lab/sandbox", "images/galera", "images/haproxy")
 }
+# Built only when asked for, since its base takes minutes to compile.
+OPERATOR = Image(
+    CHECKOUT / "images/operator/Containerfile",
+    base=Image(CHECKOUT / "lab/operator-base/Containerfile", program=ansible_operator),
+)
 
 
 def build(image: Image) -> Path:
     """Return the image's archive. Builds take turns, so that they share their first layers."""
 
     def make(folder: Path) -> None:
+        if image.base:
+            build(image.base)
         with locked(CACHE / "layers.lock"), TemporaryDirectory() as context:
             for source in image.sources():
                 copy = context / source.relative_to(CHECKOUT)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(source, copy, follow_symlinks=False)
+            if image.program:
+                shutil.copy2(image.program(), context)
             _ensure_base()
             run(
                 *BUILDAH,
@@ -80,6 +95,7 @@ def build(image: Image) -> Path:
                 "--pull-never",
                 "--format=docker",
                 *_machine_settings(),
+                *([f"--from={image.base.reference}"] if image.base else []),
                 f"--file={image.containerfile}",
                 f"--tag={image.reference}",
                 context,

@@ -38,6 +38,12 @@ KUBERNETES = (
 SEAWEEDFS = "seaweedfs 4.18.*"
 NODEJS = "nodejs 22.*"
 AZURITE = "azurite@3.37.0"
+ANSIBLE_OPERATOR = (
+    "github.com/operator-framework/ansible-operator-plugins/cmd/ansible-operator@v1.42.3"
+)
+GO = "go-nocgo >=1.26.3"
+# The program only waits for events and starts Ansible, so optimising it would just slow the build.
+QUICK_BUILD = ("-trimpath", "-gcflags=all=-N -l -dwarf=false", "-ldflags=-s -w")
 
 
 def check_machine() -> None:
@@ -105,6 +111,21 @@ def promtool() -> Path:
     """For the tests of the alert rules. Installing Debian's package would start Prometheus."""
     folder = cached("prometheus", digest(DEBIAN_RELEASE), lambda new: _unpack(new, "prometheus"))
     return folder / "usr/bin/promtool"
+
+
+def ansible_operator() -> Path:
+    """The Operator SDK's runtime, compiled from its Go module."""
+
+    def install(folder: Path) -> None:
+        settings = {"CGO_ENABLED": "0", "GOGC": "400", "GOBIN": str(folder)}
+        go = shutil.which("go") or _conda_go()
+        run(go, "install", *QUICK_BUILD, ANSIBLE_OPERATOR, env=os.environ | settings)
+
+    return cached("ansible-operator", digest(ANSIBLE_OPERATOR), install) / "ansible-operator"
+
+
+def _conda_go() -> Path:
+    return cached("go", digest(GO), lambda new: _conda_install(new, GO)) / "bin/go"
 
 
 @contextmanager

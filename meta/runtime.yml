@@ -10,6 +10,8 @@ action_groups:
     - cluster_info
     - cluster_settle
     - cluster_teardown
+    - drill
     - k8s_reconcile
     - operator
+    - operator_unmark
     - restore

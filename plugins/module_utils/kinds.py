@@ -32,6 +32,7 @@ SERVICE = Kind("v1", "Service", "services")
 SERVICE_ACCOUNT = Kind("v1", "ServiceAccount", "serviceaccounts")
 
 DEPLOYMENT = Kind("apps/v1", "Deployment", "deployments")
+REPLICA_SET = Kind("apps/v1", "ReplicaSet", "replicasets")
 STATEFUL_SET = Kind("apps/v1", "StatefulSet", "statefulsets")
 CONTROLLER_REVISION = Kind("apps/v1", "ControllerRevision", "controllerrevisions")
 CRON_JOB = Kind("batch/v1", "CronJob", "cronjobs")
@@ -52,6 +53,20 @@ ROLE = Kind(_RBAC, "Role", "roles")
 ROLE_BINDING = Kind(_RBAC, "RoleBinding", "rolebindings")
 CLUSTER_ROLE = Kind(_RBAC, "ClusterRole", "clusterroles", namespaced=False)
 CLUSTER_ROLE_BINDING = Kind(_RBAC, "ClusterRoleBinding", "clusterrolebindings", namespaced=False)
+ACCESS_REVIEW = Kind(
+    "authorization.k8s.io/v1", "LocalSubjectAccessReview", "localsubjectaccessreviews"
+)
+VALIDATING_WEBHOOK = Kind(
+    "admissionregistration.k8s.io/v1",
+    "ValidatingWebhookConfiguration",
+    "validatingwebhookconfigurations",
+    namespaced=False,
+)
+
+_OLM = "operators.coreos.com/v1alpha1"
+SUBSCRIPTION = Kind(_OLM, "Subscription", "subscriptions")
+INSTALL_PLAN = Kind(_OLM, "InstallPlan", "installplans")
+SERVICE_VERSION = Kind(_OLM, "ClusterServiceVersion", "clusterserviceversions")
 
 CERTIFICATE = Kind("cert-manager.io/v1", "Certificate", "certificates")
 ISSUER = Kind("cert-manager.io/v1", "Issuer", "issuers")

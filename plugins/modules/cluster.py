@@ -10,6 +10,7 @@ version_added: 0.1.0
 description:
   - Validates every resource, installs the CRDs, creates missing namespaces and applies all
     documents as C(kubectl apply) would. Nothing is written unless all checks pass.
+  - Refuses while Percona's operator manages the namespace.
   - Returns which components have work. In check mode it prints the whole plan, with the pods
     that will restart.
 author: The pxc.k8s developers (!UNKNOWN)
@@ -71,6 +72,7 @@ restarts:
 from typing import Any
 
 from ..module_utils.errors import PxcError
+from ..module_utils.operator.percona import refuse_beside_percona, refuse_replacing_crds
 from ..module_utils.passes.deploy import open_deployment, open_stored
 from ..module_utils.passes.deploy_result import applied_result, plan_result
 from ..module_utils.spec.bundle import sort_documents
@@ -87,9 +89,13 @@ def run(task: Task) -> dict[str, Any]:
     documents, name, namespace = (task.params[key] for key in ("definition", "name", "namespace"))
     if documents is not None:
         bundle = sort_documents(documents, namespace, lambda: task.client.namespace)
+        namespaces = {cluster["metadata"]["namespace"] for cluster in bundle.clusters}
+        refuse_replacing_crds(task.client, refuse_beside_percona(task.client, namespaces))
         deployment = open_deployment(task, bundle)
     elif name:
-        deployment = open_stored(task, name, namespace or task.client.namespace)
+        namespace = namespace or task.client.namespace
+        refuse_beside_percona(task.client, [namespace])
+        deployment = open_stored(task, name, namespace)
     else:
         raise PxcError("say which cluster: give pxc_cr, the path of its resource")
     return (plan_result if task.check_mode else applied_result)(task, deployment)

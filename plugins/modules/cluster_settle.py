@@ -24,6 +24,11 @@ options:
     description: Seconds to wait for each cluster. Running out loses nothing; the next run goes on.
     type: int
     default: 1800
+  patience:
+    description:
+      - Return, and do not fail, once no step has been due for this many seconds, or when
+        O(timeout) is over. For callers that come back by themselves, as the operator does.
+    type: int
 """
 
 EXAMPLES = r"""
@@ -50,7 +55,7 @@ clusters:
 from typing import Any
 
 from ..module_utils.passes.runner import dry_pass, read_cluster, run_pass
-from ..module_utils.passes.settle import blocked_error, settle
+from ..module_utils.passes.settle import blocked_error, settle, settle_briefly
 from ..module_utils.passes.summary import announce, outcome_of
 from ..module_utils.passes.targets import CLUSTERS_OPTION, Journal, targets
 from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
@@ -59,6 +64,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "clusters": CLUSTERS_OPTION,
     "wait": {"type": "bool", "default": True},
     "timeout": {"type": "int", "default": 1800},
+    "patience": {"type": "int"},
 }
 
 
@@ -67,6 +73,9 @@ def run(task: Task) -> dict[str, Any]:
     for name, namespace in targets(task):
         if task.check_mode:
             ctx = journal.add(dry_pass(client, read_cluster(client, name, namespace)))
+        elif task.params["patience"] is not None:
+            limits = {key: task.params[key] for key in ("patience", "timeout")}
+            ctx = settle_briefly(task, name, namespace, journal=journal, **limits)
         elif task.params["wait"]:
             ctx = settle(task, name, namespace, timeout=task.params["timeout"], journal=journal)
         else:

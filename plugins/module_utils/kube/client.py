@@ -88,13 +88,13 @@ class Client:
         metadata_only: bool = False,
     ) -> builtins.list[Object]:
         """All matches, or the first `limit`. No namespace means every namespace."""
-        path = _collection_path(kind, namespace)
+        path = collection_path(kind, namespace)
         accept = _METADATA_ONLY if metadata_only else "application/json"
         query = {"labelSelector": labels, "fieldSelector": fields, "continue": ""}
         identity = {"apiVersion": kind.api_version, "kind": kind.kind}
         items: builtins.list[Object] = []
         while True:
-            url = path + _query(query | {"limit": limit - len(items) if limit else PAGE_SIZE})
+            url = path + query_string(query | {"limit": limit - len(items) if limit else PAGE_SIZE})
             try:
                 answer = self.transport.request(f"list {kind.plural}", "GET", url, accept=accept)
             except ApiError as error:
@@ -109,18 +109,18 @@ class Client:
 
     def logs(self, pod: Object, container: str, *, tail: int, previous: bool = False) -> str:
         query = {"container": container, "tailLines": tail, "previous": previous and "true"}
-        path = self.pod_path(pod, "log") + _query(query)
+        path = self.pod_path(pod, "log") + query_string(query)
         doing = f"read the log of Pod {name_of(pod)}"
         return self.transport.request(doing, "GET", path, accept="*/*").decode(errors="replace")
 
     def pod_path(self, pod: Object, subresource: str) -> str:
         namespace = dig(pod, "metadata", "namespace") or self.namespace
-        return f"{_collection_path(POD, namespace)}/{_segment(name_of(pod))}/{subresource}"
+        return f"{collection_path(POD, namespace)}/{_segment(name_of(pod))}/{subresource}"
 
     # Writing. An unknown field is an error, where the server would by default drop it.
 
     def create(self, obj: Object, *, dry: bool = False) -> Object:
-        tail = _query({"fieldValidation": "Strict", "dryRun": dry and "All"})
+        tail = query_string({"fieldValidation": "Strict", "dryRun": dry and "All"})
         return self._write("create", "POST", obj, obj, tail)
 
     def replace(self, obj: Object, subresource: str = "") -> Object:
@@ -181,7 +181,7 @@ class Client:
         tail: str = "",
         content_type: str = "application/json",
     ) -> Object:
-        path = _collection_path(kind, namespace or self.namespace)
+        path = collection_path(kind, namespace or self.namespace)
         if method != "POST":
             path += f"/{_segment(name)}"
         answer = self.transport.request(
@@ -230,10 +230,10 @@ def _group_path(api_version: str) -> str:
     return root + "/".join(map(_segment, api_version.split("/", 1)))
 
 
-def _collection_path(kind: Kind, namespace: str | None) -> str:
+def collection_path(kind: Kind, namespace: str | None) -> str:
     scope = f"/namespaces/{_segment(namespace)}" if kind.namespaced and namespace else ""
     return f"{_group_path(kind.api_version)}{scope}/{kind.plural}"
 
 
-def _query(parameters: Mapping[str, object]) -> str:
+def query_string(parameters: Mapping[str, object]) -> str:
     return "?" + urlencode({name: value for name, value in parameters.items() if value})

@@ -6,7 +6,7 @@ import json
 import random
 import ssl
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -96,6 +96,24 @@ class Transport:
                     pause = min(max(pause, int(asked)), LONGEST_RETRY_AFTER)
             time.sleep(pause * random.uniform(1, 1.25))
 
+    def stream(self, doing: str, path: str, *, accept: str, silence: float) -> Iterator[bytes]:
+        """The lines of an answer as they come. The request is made at once, and never retried."""
+        try:
+            answer = self._pool.urlopen(
+                "GET",
+                self._base + path,
+                headers=HTTPHeaderDict([("Accept", accept), *self._identity()]),
+                timeout=urllib3.Timeout(connect=CONNECT_SECONDS, read=silence),
+                retries=False,
+                redirect=False,
+                preload_content=False,
+            )
+            if answer.status >= 300:
+                raise refusal(doing, answer.status, answer.data)
+        except (urllib3.exceptions.HTTPError, OSError) as error:
+            raise self._unreachable(error) from None
+        return self._lines(answer)
+
     def open_websocket(self, doing: str, path: str, protocols: Sequence[str]) -> Any:
         # The library's own helper has no timeout and leaves out the impersonation headers.
         self.check_fences()
@@ -121,6 +139,17 @@ class Transport:
             raise refusal(doing, error.status_code, error.resp_body or b"") from None
         except (websocket.WebSocketException, OSError) as error:
             raise self._unreachable(error) from None
+
+    def _lines(self, answer: Any) -> Iterator[bytes]:
+        rest = b""
+        try:
+            for chunk in answer.stream():
+                *lines, rest = (rest + chunk).split(b"\n")
+                yield from lines
+        except (urllib3.exceptions.HTTPError, OSError) as error:
+            raise self._unreachable(error) from None
+        finally:
+            answer.close()
 
     def _websocket_proxy(self) -> dict[str, Any]:
         proxy = self._pool.proxy

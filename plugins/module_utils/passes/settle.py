@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
 
@@ -51,6 +52,22 @@ def settle(
         if pending or not report.due:
             # A slow pass means a busy machine or API server, which looking harder will not help.
             time.sleep(min(max(_SHORTEST_PAUSE, 2 * (time.monotonic() - started)), _LONGEST_PAUSE))
+
+
+def settle_briefly(
+    task: Task, name: str, namespace: str, *, patience: float, timeout: float, journal: Journal
+) -> Pass:
+    """Go on while steps keep coming. Whoever calls this comes back when there are more."""
+    started = progressed = time.monotonic()
+
+    def at_rest(ctx: Pass) -> bool:
+        nonlocal progressed
+        now = time.monotonic()
+        if ctx.report.due and not ctx.report.blocked:
+            progressed = now
+        return ctx.report.settled or now >= min(progressed + patience, started + timeout)
+
+    return settle(task, name, namespace, timeout=math.inf, until=at_rest, journal=journal)
 
 
 def blocked_error(ctx: Pass) -> PxcError:

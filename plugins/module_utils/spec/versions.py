@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from enum import Enum
 from typing import NamedTuple
@@ -104,7 +105,7 @@ _RELEASES = {
 
 
 def default_images(version: Version) -> Images:
-    """The images that Percona released with that version."""
+    """The images that Percona released with that version, or the mirrors that are set for them."""
     server, *others, pmm = _RELEASES[version.minor]
     release = f"{_OPERATOR}:{Version(version.major, version.minor)}"
     names = [
@@ -113,7 +114,17 @@ def default_images(version: Version) -> Images:
         *(name.format(operator=release) for name in others),
         f"pmm-client:{pmm}",
     ]
-    return Images(*(f"percona/{name}" for name in names))
+    mirrors = [_related_image(part, version) for part in Images._fields]
+    return Images(
+        *(mirror or f"percona/{name}" for mirror, name in zip(mirrors, names, strict=True))
+    )
+
+
+def _related_image(part: str, version: Version) -> str:
+    """One image for all crVersions would move an older cluster to another MySQL release."""
+    variable = f"RELATED_IMAGE_{part.upper()}"
+    newest = os.environ.get(variable, "") if version[:2] == NEWEST[:2] else ""
+    return os.environ.get(f"{variable}_{version.major}_{version.minor}") or newest
 
 
 def parse_version(text: str) -> Version:

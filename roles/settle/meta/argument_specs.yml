@@ -12,3 +12,6 @@ argument_specs:
       pxc_timeout:
         description: Seconds to wait for each cluster. 1800 unless given.
         type: int
+      pxc_patience:
+        description: Return without failing once no step has been due for this many seconds.
+        type: int

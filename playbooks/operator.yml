@@ -1,0 +1,6 @@
+---
+- name: Install, upgrade or remove the operator
+  hosts: localhost
+  gather_facts: false
+  roles:
+    - pxc.k8s.operator

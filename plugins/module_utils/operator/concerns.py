@@ -1,0 +1,47 @@
+"""Which clusters an event concerns. A wrong guess costs one look, so the rules are generous."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from .. import kinds
+from ..manifests.labels import INSTANCE
+from ..objects import Object, dig, labels_of, name_of
+from .agenda import Key
+
+RESOURCES = (kinds.CLUSTER, kinds.BACKUP, kinds.RESTORE)
+# With the label selector for each. Only their metadata is watched.
+PARTS = {
+    kinds.POD: "app.kubernetes.io/name=percona-xtradb-cluster",
+    kinds.STATEFUL_SET: "",
+    kinds.DEPLOYMENT: "",
+    kinds.SERVICE: "",
+    kinds.SECRET: "",
+    kinds.CONFIG_MAP: "",
+    kinds.CLAIM: "",
+    kinds.DISRUPTION_BUDGET: "",
+    kinds.JOB: "",
+    kinds.CRON_JOB: "",
+}
+
+
+def cluster_of(resource: Object) -> Key | None:
+    """The cluster that one of the three resources is, or names."""
+    is_cluster = resource["kind"] == kinds.CLUSTER.kind
+    name = name_of(resource) if is_cluster else dig(resource, "spec", "pxcCluster")
+    return Key(resource["metadata"]["namespace"], name) if name else None
+
+
+def clusters_using(
+    part: Object, mentions: Mapping[Key, frozenset[str]], resources: Mapping[str, Key]
+) -> set[Key]:
+    """`mentions` has the clusters of its namespace; `resources` has each resource's, by UID."""
+    owners = [owner["uid"] for owner in dig(part, "metadata", "ownerReferences", default=[])]
+    name = name_of(part)
+    return {resources[uid] for uid in owners if uid in resources} | {
+        key
+        for key, texts in mentions.items()
+        if f"-{key.name}-" in f"-{name}-"
+        or name in texts
+        or labels_of(part).get(INSTANCE) == key.name
+    }
