@@ -6,22 +6,24 @@ same with a fixed 10 s sleep, and cannot tell a backup Job where in the binlog i
 
 import argparse
 import re
+import signal
 import subprocess
-import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from . import data_directory
 from .channel import Channel, Note, accept, connect, listen
 from .data_directory import DATADIR, SST_IN_PROGRESS
-from .program import log, mounted_password, run
+from .program import ImageError, log, mounted_password, run
 from .tools import running
 
 METHOD = "stream"
 PORT = 4444
 
 
-def join(address: str) -> None:
+def join(address: str, server_pid: str) -> None:
     marker = DATADIR / SST_IN_PROGRESS
     marker.touch()
     with listen(PORT) as listener:
@@ -34,12 +36,32 @@ def join(address: str) -> None:
     else:
         log("State transfer: receiving a full copy (SST)")
         data_directory.remove_data()
-        data_directory.fill(DATADIR, channel.receive_data())
+        with _until_told_to_stop(server_pid):
+            data_directory.fill(DATADIR, channel.receive_data())
         # The new binlog carries on from the copy's GTIDs.
         gtids = channel.closing_note["binlog_gtids"]
         (DATADIR / "binlog.state").write_text("".join(f"{gtid}\n" for gtid in gtids))
     marker.unlink()
     print(offer["position"], offer["domain"], flush=True)
+
+
+@contextmanager
+def _until_told_to_stop(server_pid: str) -> Iterator[None]:
+    """The server leaves SIGTERM pending until the copy ends, which may take hours."""
+
+    def check(*_: object) -> None:
+        status = Path("/proc", server_pid, "status").read_text()
+        pending = int(status.partition("ShdPnd:")[2].split()[0], 16)
+        if pending & 1 << (signal.SIGTERM - 1):
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise ImageError("the state transfer is given up: the server was told to stop")
+
+    signal.signal(signal.SIGALRM, check)
+    signal.setitimer(signal.ITIMER_REAL, 1, 1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def donate(options: argparse.Namespace) -> None:
@@ -83,13 +105,13 @@ def _send_copy(channel: Channel, socket: str) -> Note:
 
 def main() -> None:
     parser = argparse.ArgumentParser(allow_abbrev=False)
-    for name in ("--role", "--address", "--socket", "--gtid", "--gtid-domain-id"):
+    for name in ("--role", "--address", "--parent", "--socket", "--gtid", "--gtid-domain-id"):
         parser.add_argument(name)
     parser.add_argument("--bypass", action="store_true")
     parser.add_argument("--mysqld-args", nargs=argparse.REMAINDER)
-    options, _ = parser.parse_known_args(sys.argv[1:])
+    options, _ = parser.parse_known_args()
     if options.role == "joiner":
-        join(options.address)
+        join(options.address, options.parent)
     else:
         donate(options)
 
