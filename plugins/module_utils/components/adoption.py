@@ -1,9 +1,10 @@
-"""What a cluster's first pass decides once: its timings, and which release wrote its state."""
+"""What a cluster's first pass decides once: its timings and platform, and who wrote its state."""
 
 from __future__ import annotations
 
 import re
 
+from ..kinds import Kind
 from ..kube.desired import HASH_ANNOTATION
 from ..objects import annotations_of
 from ..passes.context import Pass
@@ -12,12 +13,18 @@ from ..procedures.effective_spec import effective_cluster
 from ..release import RELEASE
 from ..spec.cluster import parse_cluster
 
+_ONLY_ON_OPENSHIFT = Kind(
+    "security.openshift.io/v1", "SecurityContextConstraints", "securitycontextconstraints", False
+)
+
 
 def reconcile(ctx: Pass) -> None:
     if ctx.recall("timings") is None:
         live = live_workload(ctx, "pxc")
         # Percona's operator stores the whole spec in this annotation, where we store a digest.
         ours = re.fullmatch("[0-9a-f]{64}", annotations_of(live).get(HASH_ANNOTATION, ""))
+        if ctx.client.serves(_ONLY_ON_OPENSHIFT):
+            ctx.remember("platform", "openshift")
         ctx.remember("timings", "fast" if live is None or ours else "percona")
         ctx.declared = parse_cluster(ctx.resource | {"status": ctx.status})
         ctx.cluster = effective_cluster(ctx.declared, ctx.status)

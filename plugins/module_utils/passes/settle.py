@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 
 from ..errors import PxcError
+from ..kube.client import ApiError
 from ..task import Task
 from .context import Pass
 from .runner import run_pass
@@ -35,7 +36,15 @@ def settle(
     journal = journal or Journal(task)
     while True:
         started = time.monotonic()
-        ctx = journal.add(run_pass(task.client, name, namespace))
+        try:
+            ctx = journal.add(run_pass(task.client, name, namespace))
+        except ApiError as error:
+            # An API server that restarts should not end a long wait.
+            if not error.passing or time.monotonic() >= deadline:
+                raise
+            task.progress(f"{name}: waiting: {error}")
+            time.sleep(_LONGEST_PAUSE)
+            continue
         report = ctx.report
         if until(ctx) if until else report.settled:
             return ctx

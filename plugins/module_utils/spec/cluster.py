@@ -41,12 +41,13 @@ class Cluster(Resource):
         return "proxysql" if self.spec.proxysql.enabled else None
 
 
-def parse_cluster(resource: Object, *, platform: Platform = "kubernetes") -> Cluster:
-    """Raises SpecError with every problem. `platform` counts where the spec names none."""
+def parse_cluster(resource: Object) -> Cluster:
+    """Raises SpecError with every problem. What the first pass found out fills in defaults."""
     given, problems = read_spec(kinds.CLUSTER, ClusterSpec, resource, name_check=_check_name)
     version = parse_version(given.cr_version)
-    recorded = dig(resource, "status", "extensions", "timings")
-    timings: Timings = "percona" if recorded == "percona" else "fast"
+    recorded = dig(resource, "status", "extensions", default={})
+    timings: Timings = "percona" if recorded.get("timings") == "percona" else "fast"
+    platform: Platform = "openshift" if recorded.get("platform") == "openshift" else "kubernetes"
     name = str(identity(resource)["name"])
     spec = with_defaults(given, name, version, timings, platform)
     rules = [*_too_new(given, version), *rule_problems(spec, name)]
