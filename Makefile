@@ -32,7 +32,7 @@ lint: setup
 	shellcheck $$(grep --recursive --files-with-matches --extended-regexp "^\#(!/bin/| shellcheck shell)" images)
 	ansible-lint
 
-# The reference pages, the CRDs' revision and the table of Kubernetes' fields.
+# The reference pages, the CRDs' revision, the table of Kubernetes' fields, and deploy/.
 .PHONY: generate
 generate: setup
 	python -m tools.generate
@@ -43,6 +43,16 @@ lab-up: setup
 
 lab-down: setup
 	$(BIN)/python -m lab down
+
+.PHONY: lab-operator lab-operator-image
+lab-operator-image: lab-up
+	python -m lab images operator
+
+# The image keeps its name when it changes, so the pod has to be told.
+lab-operator: export KUBECONFIG = $(CURDIR)/.lab/kubeconfig
+lab-operator: lab-operator-image
+	.lab/bin/kubectl delete pods --all-namespaces --selector=app.kubernetes.io/name=pxc-k8s-operator
+	ansible-playbook playbooks/operator.yml
 
 .PHONY: demo test test-unit test-integration test-lab test-molecule chaos
 demo test test-% chaos bench: export KUBECONFIG = $(CURDIR)/.lab/kubeconfig
@@ -65,7 +75,7 @@ test-integration: lab-up
 test-molecule: lab-up
 	molecule test
 
-test-lab: lab-up
+test-lab: lab-operator-image
 	pytest --quiet --numprocesses=3 --dist=loadfile --durations=15 -m 'not slow' tests/lab
 
 chaos: lab-up

@@ -9,7 +9,7 @@ from pathlib import Path
 from ansible_collections.pxc.k8s.plugins.module_utils.spec import crd_revision
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import crds
 
-from . import kubernetes_fields, reference
+from . import kubernetes_fields, kustomize, reference
 
 ROOT = Path(__file__).parent.parent
 
@@ -26,7 +26,8 @@ def generated_files() -> dict[str, str]:
     schemas = json.dumps([crd["spec"] for crd in crds()], sort_keys=True)
     digest = hashlib.sha256(schemas.encode()).hexdigest()[:16]
     revision = crd_revision.CRD_REVISION + (digest != crd_revision.CRD_DIGEST)
-    return reference.pages() | {
+    pages = reference.pages() | kustomize.files(revision)
+    return pages | {
         "plugins/module_utils/spec/crd_revision.py": REVISION.format(
             revision=revision, digest=digest
         ),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.parse import quote, urlencode, urlsplit
@@ -44,10 +45,24 @@ def _url(endpoint: str, cr_version: str, apply: str, database_version: str) -> s
             "spec.upgradeOptions.versionServiceEndpoint must be its http or https address, "
             "with no password in it"
         )
-    # Older resources carry the first step of the path in the endpoint.
-    base = address.path.rstrip("/").removesuffix("/versions")
+    _check_allowed(endpoint)
     return address._replace(
-        path=f"{base}/versions/v1/pxc-operator/{cr_version}/{quote(apply, safe='')}",
+        path=f"{_root(address.path)}/versions/v1/pxc-operator/{cr_version}/{quote(apply, safe='')}",
         query=urlencode({"databaseVersion": database_version} if database_version else {}),
         fragment="",
     ).geturl()
+
+
+def _check_allowed(endpoint: str) -> None:
+    """The operator reaches hosts that a resource's author cannot, its own API proxy among them."""
+    allowed = os.environ.get("PXC_VERSION_SERVICES")
+    if allowed is not None and _root(endpoint) not in map(_root, allowed.split(",")):
+        raise PxcError(
+            "the operator may not ask it. Its administrator can add the address to "
+            "pxc_operator_version_services"
+        )
+
+
+def _root(endpoint: str) -> str:
+    """Older resources carry the first step of the path in the endpoint."""
+    return endpoint.rstrip("/").removesuffix("/versions")

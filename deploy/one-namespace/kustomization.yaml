@@ -1,0 +1,7 @@
+# Written by `make generate`: do not edit.
+---
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- ../crds
+- objects.yaml

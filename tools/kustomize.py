@@ -1,0 +1,43 @@
+"""The operator's manifests for `kubectl apply -k`, from the source that the installer uses."""
+
+from __future__ import annotations
+
+from ansible_collections.pxc.k8s.plugins.module_utils.manifests.operator import (
+    Installation,
+    operator_namespace,
+    operator_objects,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils.manifests.yaml_stream import yaml_stream
+from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import REVISION_ANNOTATION, crds
+
+HEADER = "# Written by `make generate`: do not edit.\n"
+
+
+def files(crd_revision: int) -> dict[str, str]:
+    """The revision is given, since this process has imported the one from before the change."""
+    definitions = crds()
+    for crd in definitions:
+        crd["metadata"]["annotations"][REVISION_ANNOTATION] = str(crd_revision)
+    everywhere = Installation()
+    home = everywhere.namespace
+    folders = {
+        "crds": (definitions, []),
+        "all-namespaces": ([operator_namespace(home), *operator_objects(everywhere)], ["../crds"]),
+        "one-namespace": (
+            [
+                *map(operator_namespace, (home, "pxc")),
+                *operator_objects(Installation(watch=["pxc"])),
+            ],
+            ["../crds"],
+        ),
+    }
+    written = {}
+    for folder, (objects, bases) in folders.items():
+        index = {
+            "apiVersion": "kustomize.config.k8s.io/v1beta1",
+            "kind": "Kustomization",
+            "resources": [*bases, "objects.yaml"],
+        }
+        written[f"deploy/{folder}/kustomization.yaml"] = HEADER + yaml_stream([index])
+        written[f"deploy/{folder}/objects.yaml"] = HEADER + yaml_stream(objects)
+    return written
