@@ -85,19 +85,19 @@ def link_debian_servers(lab: Lab) -> None:
 
 
 def link_kubernetes(lab: Lab) -> None:
-    folder = cached("kubernetes", digest(KUBERNETES), lambda new: _conda_install(new, *KUBERNETES))
+    folder = cached("kubernetes", digest(KUBERNETES), lambda new: conda_install(new, *KUBERNETES))
     servers = ("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy")
     _link(lab, folder / "bin", *servers, "kubelet", "kubectl", "coredns")
 
 
 def link_seaweedfs(lab: Lab) -> None:
-    folder = cached("seaweedfs", digest(SEAWEEDFS), lambda new: _conda_install(new, SEAWEEDFS))
+    folder = cached("seaweedfs", digest(SEAWEEDFS), lambda new: conda_install(new, SEAWEEDFS))
     _link(lab, folder / "bin", "weed")
 
 
 def link_azurite(lab: Lab) -> None:
     def install(folder: Path) -> None:
-        _conda_install(folder, NODEJS)
+        conda_install(folder, NODEJS)
         options = ("--global", f"--prefix={folder}", "--ignore-scripts", "--no-audit", "--no-fund")
         with_node = {**os.environ, "PATH": f"{folder}/bin:{os.environ['PATH']}"}
         run(folder / "bin/npm", "install", *options, AZURITE, env=with_node)
@@ -125,7 +125,7 @@ def ansible_operator() -> Path:
 
 
 def _conda_go() -> Path:
-    return cached("go", digest(GO), lambda new: _conda_install(new, GO)) / "bin/go"
+    return cached("go", digest(GO), lambda new: conda_install(new, GO)) / "bin/go"
 
 
 @contextmanager
@@ -149,7 +149,7 @@ def _unpack(folder: Path, *packages: str) -> None:
         package.unlink()
 
 
-def _conda_install(prefix: Path, *specs: str) -> None:
+def conda_install(prefix: Path, *specs: str) -> None:
     async def install() -> None:
         machine = rattler.VirtualPackage.detect()
         records = await rattler.solve(["conda-forge"], specs, virtual_packages=machine)

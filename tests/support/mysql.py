@@ -10,7 +10,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils.sql.connection import conn
 from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import ACCESS_DENIED, SqlError
 
 from lab.cache import cached, digest
-from lab.programs import _conda_install as conda_install
+from lab.programs import conda_install
 from lab.shell import run, wait_until
 
 VERSIONS = ("8.0", "8.4")
