@@ -6,7 +6,7 @@ import re
 
 from ..kinds import Kind
 from ..kube.desired import HASH_ANNOTATION
-from ..objects import annotations_of
+from ..objects import Object, annotations_of, dig
 from ..passes.context import Pass
 from ..passes.health import live_workload
 from ..procedures.effective_spec import effective_cluster
@@ -25,7 +25,17 @@ def reconcile(ctx: Pass) -> None:
         ours = re.fullmatch("[0-9a-f]{64}", annotations_of(live).get(HASH_ANNOTATION, ""))
         if ctx.client.serves(_ONLY_ON_OPENSHIFT):
             ctx.remember("platform", "openshift")
+        if live and not ours:
+            _keep_init_image(ctx, live)
         ctx.remember("timings", "fast" if live is None or ours else "percona")
         ctx.declared = parse_cluster(ctx.resource | {"status": ctx.status})
         ctx.cluster = effective_cluster(ctx.declared, ctx.status)
     ctx.remember("release", RELEASE)
+
+
+def _keep_init_image(ctx: Pass, live: Object) -> None:
+    """Percona's default is its operator's own image, which may be a mirror's or a digest."""
+    for container in dig(live, "spec", "template", "spec", "initContainers", default=[]):
+        if container["name"] == "pxc-init":
+            adopted = {"image": container["image"], "crVersion": str(ctx.declared.version)}
+            ctx.remember("initImage", adopted)

@@ -25,6 +25,10 @@ def effective_cluster(declared: Cluster, status: Object) -> Cluster:
     changes: dict[str, dict[str, Any]] = {}
     for part, image in dig(status, "extensions", "images", default={}).items():
         changes[part] = {"image": image}
+    adopted = dig(status, "extensions", "initImage", default={})
+    names_its_own = spec.init_image or spec.init_container.is_given("image")
+    if adopted.get("crVersion") == str(declared.version) and not names_its_own:
+        changes["init_container"] = {"image": adopted["image"]}
     limit = member_limit(declared, status)
     if limit is not None:
         changes.setdefault("pxc", {})["size"] = min(limit, spec.pxc.size)
