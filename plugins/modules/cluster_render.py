@@ -65,7 +65,7 @@ from ..module_utils.errors import PxcError
 from ..module_utils.manifests.render import render
 from ..module_utils.manifests.yaml_stream import yaml_stream
 from ..module_utils.objects import describe
-from ..module_utils.scheduler import backup_run
+from ..module_utils.scheduler import backup_run, drill_run
 from ..module_utils.scheduler.program import program_of
 from ..module_utils.spec.bundle import sort_documents
 from ..module_utils.task import Task, run_module
@@ -83,7 +83,8 @@ def run(task: Task) -> dict[str, Any]:
     if params["definition"] is None:
         raise PxcError("say which cluster: give pxc_cr, the path of its resource")
     bundle = sort_documents(params["definition"], params["namespace"], lambda: "default")
-    rendering = render(bundle, program_of(backup_run), cert_manager=params["cert_manager"])
+    programs = program_of(backup_run), program_of(drill_run)
+    rendering = render(bundle, *programs, cert_manager=params["cert_manager"])
     for warning in rendering.warnings:
         task.warn(warning)
     content = yaml_stream(rendering.objects)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests.render import render
 from ansible_collections.pxc.k8s.plugins.module_utils.objects import describe
-from ansible_collections.pxc.k8s.plugins.module_utils.scheduler import backup_run
+from ansible_collections.pxc.k8s.plugins.module_utils.scheduler import backup_run, drill_run
 from ansible_collections.pxc.k8s.plugins.module_utils.scheduler.program import program_of
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.bundle import sort_documents
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load_documents
@@ -23,7 +23,7 @@ def rendering(*documents, namespace=None, cert_manager=False):
     """Takes objects and paths."""
     sources = [str(entry) if isinstance(entry, Path) else entry for entry in documents]
     bundle = sort_documents(load_documents(sources), namespace, lambda: "default")
-    return render(bundle, program_of(backup_run), cert_manager=cert_manager)
+    return render(bundle, program_of(backup_run), program_of(drill_run), cert_manager=cert_manager)
 
 
 def objects_with(fields=None, *given):

@@ -18,8 +18,10 @@ from .backup_schedule import schedule_objects
 from .certificates import cert_manager_objects
 from .config_maps import config_maps
 from .disruption_budget import disruption_budget
+from .drills import drill_schedule_objects
 from .ineffective import ineffective_settings
 from .monitoring import monitoring_objects
+from .pitr import collector_objects
 from .scheduler import Program
 from .services import services
 
@@ -36,7 +38,9 @@ class Rendering:
     warnings: list[str] = field(default_factory=list)
 
 
-def render(bundle: Bundle, backup_program: Program, *, cert_manager: bool) -> Rendering:
+def render(
+    bundle: Bundle, backup_program: Program, drill_program: Program, *, cert_manager: bool
+) -> Rendering:
     """The bundle's other documents count as existing, and are not repeated."""
     clusters = {_place(resource): parse_cluster(resource) for resource in bundle.clusters}
     result = Rendering()
@@ -54,6 +58,8 @@ def render(bundle: Bundle, backup_program: Program, *, cert_manager: bool) -> Re
                 _add_workload(result, cluster, component, lookup)
         if strategies.backups != "ignore":
             result.objects += schedule_objects(cluster, backup_program)
+            result.objects += collector_objects(cluster, lookup)
+            result.objects += drill_schedule_objects(cluster, lookup, drill_program)
         if strategies.monitoring != "ignore":
             result.objects += monitoring_objects(cluster)
     for request in bundle.requests:

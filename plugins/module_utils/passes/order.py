@@ -7,11 +7,14 @@ from collections.abc import Callable
 from ..components import (
     backups,
     config_maps,
+    drills,
     haproxy,
     monitoring,
+    pitr,
     proxysql,
     pxc,
     replication,
+    restore,
     schedules,
     tls,
     users,
@@ -23,16 +26,16 @@ from .context import Pass
 Step = Callable[[Pass], None]
 
 ROLES: dict[str, list[Step]] = {
-    "restore": [],
+    "restore": [restore.reconcile],
     "config_maps": [config_maps.reconcile],
     "users": [users.reconcile],
     "tls": [tls.reconcile],
     "pxc": [versions.reconcile, volumes.reconcile, pxc.reconcile, replication.reconcile],
     "haproxy": [haproxy.reconcile],
     "proxysql": [proxysql.reconcile],
-    "backups": [backups.reconcile, schedules.reconcile],
+    "backups": [backups.reconcile, schedules.reconcile, pitr.reconcile, drills.reconcile],
     "monitoring": [monitoring.reconcile],
 }
 
 # Run while the cluster is being deleted, before its finalizers are served.
-FINALIZERS: list[Step] = [volumes.finalize, backups.finalize]
+FINALIZERS: list[Step] = [volumes.finalize, restore.finalize, backups.finalize]

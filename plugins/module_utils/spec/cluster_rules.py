@@ -128,5 +128,8 @@ def _extensions(spec: ClusterSpec, name: str) -> Iterator[Problem]:
         yield Problem(
             "spec.extensions.recovery.bootstrapFrom", f"must be a member, such as {name}-pxc-0"
         )
+    if extensions.drills.storage_name not in ("", *spec.backup.storages):
+        path = "spec.extensions.drills.storageName"
+        yield Problem(path, "must name an entry of spec.backup.storages", "spec.backup.storages")
     if extensions.volume_growth and spec.pxc.volume_spec.persistent_volume_claim is None:
         yield Problem("spec.extensions.volumeGrowth", "needs the members' data to be on claims")

@@ -2,5 +2,5 @@
 
 from __future__ import annotations
 
-CRD_REVISION = 3
-CRD_DIGEST = "bd1af4095d8fb9f8"
+CRD_REVISION = 4
+CRD_DIGEST = "4e3ea7da71221b4a"

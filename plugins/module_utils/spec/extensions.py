@@ -7,6 +7,7 @@ from typing import Literal
 
 from . import kubernetes_types as k8s
 from .extensions_monitoring import Monitoring
+from .extensions_restore import Drills, RestoreSettings
 from .formats import Cron, Image, Name, PullPolicy, Size, TimeZone
 from .node import REQUIRED, Node, setting
 
@@ -74,4 +75,6 @@ class Extensions(Node):
     )
     volume_growth: VolumeGrowth | None = setting(None, "Grow the members' claims as they fill.")
     scheduler: SchedulerPods = setting(SchedulerPods, "The pods that run backup schedules.")
+    restore: RestoreSettings = setting(RestoreSettings, "Scratch space and patience of restores.")
+    drills: Drills = setting(Drills, "Trial restores, which prove that backups can be restored.")
     monitoring: Monitoring = setting(Monitoring, "Metrics and alerts for Prometheus.")

@@ -21,6 +21,8 @@ EVERYTHING = cluster_resource(
         "logcollector.enabled": True,
         "backup.storages.store": STORAGES["s3"],
         "backup.schedule": [{"name": "daily", "schedule": "@daily", "storageName": "store"}],
+        "backup.pitr": {"enabled": True, "storageName": "store"},
+        "extensions.drills.schedule": "@weekly",
         "extensions.monitoring": {"enabled": True, "toolbox": {"enabled": True}},
     }
 )
@@ -44,6 +46,7 @@ CLUSTERS = {
                 "store": STORAGES["filesystem"] | {"s3": {"bucket": "b"}},
                 "other": STORAGES["s3"],
             },
+            "backup.pitr.storageName": "other",
             "haproxy.exposePrimary": {},
             "haproxy.exposeReplicas": {"enabled": True},
             "unsafeFlags.tls": True,

@@ -1,0 +1,18 @@
+---
+- name: Restore a Galera cluster from a backup
+  hosts: localhost
+  gather_facts: false
+  tasks:
+    - name: Restore the backup
+      pxc.k8s.restore:
+        name: "{{ pxc_name }}"
+        namespace: "{{ pxc_namespace | default(omit) }}"
+        backup: "{{ pxc_backup | default(omit) }}"
+        backup_source: "{{ pxc_backup_source | default(omit) }}"
+        until: "{{ pxc_until | string if pxc_until is defined else omit }}"
+        skip: "{{ pxc_skip | default(omit) }}"
+        binlog_source: "{{ pxc_binlog_source | default(omit) }}"
+        unsafe_pitr: "{{ pxc_unsafe_pitr | default(omit) }}"
+        restore: "{{ pxc_restore | default(omit) }}"
+        wait: "{{ pxc_wait | default(omit) }}"
+        timeout: "{{ pxc_timeout | default(omit) }}"

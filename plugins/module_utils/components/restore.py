@@ -1,0 +1,139 @@
+"""Restores: taking the one that is under way through its stages, as far as it can go now."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..objects import Object
+from ..passes.context import Pass
+from ..procedures.backup_steps import is_finished
+from ..procedures.restore_stages import (
+    DONE,
+    ENDS,
+    Outcome,
+    Progress,
+    Stage,
+    advanced,
+    is_revocable,
+    is_untouched,
+    members_at,
+    state_at,
+)
+from . import restore_staging, restore_switch, restore_undo
+from .restore_jobs import CannotCreateError, clean_up
+from .restore_record import Run, close_run, read_run, save_run
+from .restore_requests import admit, refuse, report, resource_of, restores, warn_of_failure
+
+_HOLDER = "restore"
+# A log line or a pod's event may be all that changes, and neither wakes the operator.
+_LOOK_AGAIN_SECONDS = 3
+_WORK: dict[Stage, Callable[[Pass, Run], Outcome]] = {
+    Stage.DOWNLOAD: restore_staging.download,
+    Stage.PREPARE: restore_staging.prepare,
+    Stage.AWAIT_TURN: restore_staging.await_turn,
+    Stage.FLUSH: restore_staging.flush,
+    Stage.STOP: restore_switch.stop,
+    Stage.SWAP: restore_switch.swap,
+    Stage.START: restore_switch.start,
+    Stage.REPLAY: restore_switch.replay,
+    Stage.STOP_AGAIN: restore_switch.await_stop,
+    Stage.START_AGAIN: restore_switch.start,
+    Stage.COMMIT: restore_switch.commit,
+    Stage.REJOIN: restore_switch.rejoin,
+    Stage.ABORT: restore_undo.abort,
+    Stage.UNDO: restore_undo.undo,
+    Stage.UNDO_FROM_SCRATCH: restore_undo.undo_from_scratch,
+    Stage.REINSTATE: restore_undo.reinstate,
+}
+
+
+def reconcile(ctx: Pass) -> None:
+    run = read_run(ctx)
+    # Before anything that can fail, so that no later step starts members on mixed data.
+    _hold(ctx, run)
+    run = admit(ctx, run)
+    if run:
+        _advance(ctx, run)
+    else:
+        warn_of_failure(ctx)
+
+
+def finalize(ctx: Pass) -> None:
+    run = read_run(ctx)
+    if run and is_untouched(run.progress.stage):
+        run.progress = Progress(stage=Stage.FAILED, error="the cluster was deleted")
+    elif run and run.progress.stage == Stage.REJOIN:
+        run.progress = Progress(stage=Stage.SUCCEEDED)
+    if run and run.progress.stage in ENDS:
+        _finish(ctx, run)
+    elif run:
+        ctx.warning(
+            "RestoreInterrupted",
+            f"restore {run.plan.name} has changed the volumes: keep them all, "
+            "and the next deployment of this cluster will put them in order",
+        )
+    for restore in restores(ctx):
+        if not is_finished(restore) and not (run and restore is resource_of(ctx, run)):
+            refuse(ctx, restore, "the cluster was deleted")
+
+
+def _advance(ctx: Pass, run: Run) -> None:
+    ctx.wake_in(_LOOK_AGAIN_SECONDS)
+    restore = resource_of(ctx, run)
+    while run.progress.stage not in ENDS:
+        if restore:
+            report(ctx, restore, state_at(run.progress.stage), _comments(run.progress))
+        outcome = _work(ctx, run, restore)
+        following = advanced(run.progress, outcome, run.route)
+        if following == run.progress:
+            note = ctx.blocked if outcome.error else ctx.waiting
+            note("Restoring", f"restore {run.plan.name}: {outcome.error or outcome.waiting}")
+            return
+        run.progress = following
+        save_run(ctx, run)
+        _hold(ctx, run)
+        if ctx.dry:
+            return
+    _finish(ctx, run)
+
+
+def _work(ctx: Pass, run: Run, restore: Object | None) -> Outcome:
+    stage = run.progress.stage
+    if restore is None and stage == Stage.REJOIN:
+        return DONE
+    if restore is None and is_revocable(stage):
+        return Outcome(error="the Restore was deleted")
+    if run.cluster_uid != ctx.cluster.uid and is_revocable(stage):
+        return Outcome(error="the cluster was deleted")
+    try:
+        return _WORK[stage](ctx, run)
+    except CannotCreateError as error:
+        return Outcome(error=str(error))
+
+
+def _hold(ctx: Pass, run: Run | None) -> None:
+    members = members_at(run.progress.stage, ctx.declared.spec.pxc.size) if run else None
+    size = ctx.cluster.spec.pxc.size
+    if members is None:
+        ctx.release(_HOLDER)
+    else:
+        ctx.hold(_HOLDER, members=members)
+    if ctx.cluster.spec.pxc.size != size:
+        ctx.shared.pop("members", None)
+
+
+def _finish(ctx: Pass, run: Run) -> None:
+    clean_up(ctx, run)
+    state = state_at(run.progress.stage)
+    if restore := resource_of(ctx, run):
+        report(ctx, restore, state, _comments(run.progress))
+    ctx.event(f"Restore{state}", f"restore {run.plan.name}: {_comments(run.progress) or state}")
+    close_run(ctx, run)
+
+
+def _comments(progress: Progress) -> str:
+    if progress.stage == Stage.FAILED:
+        return f"{progress.error}. The cluster keeps its old data"
+    if progress.stage == Stage.SUCCEEDED:
+        return ""
+    return f"{progress.error}; now to {progress.stage}" if progress.error else f"{progress.stage}"

@@ -1,0 +1,132 @@
+"""Making, watching and removing the objects of a restore."""
+
+from __future__ import annotations
+
+from functools import partial
+from http import HTTPStatus
+
+from .. import kinds
+from ..errors import PxcError
+from ..kinds import Kind, kind_of
+from ..kube.client import ApiError
+from ..manifests.restore_plan import RESTORE_OF
+from ..objects import Object, describe, dig, is_terminating, labels_of, name_of, owner_reference
+from ..passes.context import Pass
+from ..passes.redaction import without_secrets
+from ..procedures.job_outcome import has_completed, has_ended
+from ..procedures.restore_failure import failure_of
+from ..procedures.restore_stages import DONE, Outcome
+from .backups import driver_of
+from .restore_record import Run, set_mark
+
+_REFUSALS = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.UNPROCESSABLE_ENTITY)
+
+
+class CannotCreateError(PxcError):
+    """The stage fails, as waiting would not help."""
+
+
+def objects_of(ctx: Pass, run: Run, kind: Kind) -> list[Object]:
+    return [live for live in ctx.find(kind) if labels_of(live).get(RESTORE_OF) == run.plan.uid]
+
+
+def restore_of(run: Run) -> Object:
+    """Enough of the Restore to own an object."""
+    metadata = {"name": run.plan.name, "uid": run.plan.uid}
+    return {
+        "apiVersion": kinds.RESTORE.api_version,
+        "kind": kinds.RESTORE.kind,
+        "metadata": metadata,
+    }
+
+
+def create(ctx: Pass, desired: Object, owner: Object | None = None) -> None:
+    owners = {"ownerReferences": [owner_reference(owner)]} if owner else {}
+    obj = desired | {"metadata": desired["metadata"] | owners}
+    try:
+        ctx.act(f"created {describe(obj)}", lambda: ctx.snapshot.put(ctx.client.create(obj)))
+    except ApiError as error:
+        if error.status in _REFUSALS:
+            raise CannotCreateError(str(error)) from None
+        raise
+
+
+def ensure(ctx: Pass, run: Run, desired: Object, owner: Object | None = None) -> Object | None:
+    """The run's own object of that name, made if need be. None until there is one."""
+    find = partial(ctx.get, kind_of(desired), name_of(desired))
+    live = find()
+    if live is None:
+        create(ctx, desired, owner)
+        return find()
+    if RESTORE_OF not in labels_of(live):
+        raise CannotCreateError(f"{describe(live)} exists already: give the Restore another name")
+    if labels_of(live)[RESTORE_OF] == run.plan.uid:
+        return live
+    ctx.delete(live, why="an earlier restore of this name left it")
+    return None
+
+
+def run_job(ctx: Pass, run: Run, desired: Object, owner: Object) -> Outcome:
+    """See the stage's Job through. It runs at most once: it is on record before it may start."""
+    subject = describe(desired)
+    if run.progress.mark:
+        job = ctx.get(kinds.JOB, name_of(desired))
+        if job is None or job["metadata"]["uid"] != run.progress.mark or is_terminating(job):
+            return Outcome(error=f"{subject} was deleted")
+    elif (job := ensure(ctx, run, desired, owner)) and not is_terminating(job):
+        set_mark(ctx, run, job["metadata"]["uid"])
+    else:
+        return Outcome(waiting=f"{subject} is to be created")
+    if job["spec"].get("suspend"):
+        resume = {"metadata": {"uid": run.progress.mark}, "spec": {"suspend": False}}
+        ctx.act(f"started {subject}", partial(ctx.client.patch, job, resume))
+        return Outcome(waiting=f"{subject} is running")
+    if has_completed(job):
+        return DONE
+    view = driver_of(ctx).job_view(name_of(job))
+    if view and has_completed(view.job):
+        ctx.snapshot.put(view.job)
+        return DONE
+    cause = failure_of(view, ctx.now) if view else None
+    if cause is None:
+        return Outcome(waiting=f"{subject} is running")
+    message = without_secrets(ctx, f"{subject}: {cause.message}")
+    return Outcome(error=message) if cause.final else Outcome(waiting=message)
+
+
+def stop_jobs(ctx: Pass, run: Run) -> list[Object]:
+    """End whatever still runs. Returns the pods that may yet write."""
+    for job in objects_of(ctx, run, kinds.JOB):
+        if not has_ended(job):
+            ctx.delete(job, why="the restore does not go on", propagation="Foreground")
+    running = [pod for pod in objects_of(ctx, run, kinds.POD) if _may_write(pod)]
+    for pod in running:
+        ctx.delete(pod, why="the restore does not go on")
+    return running
+
+
+def remove_source(ctx: Pass, run: Run) -> None:
+    for service in objects_of(ctx, run, kinds.SERVICE):
+        if pod := ctx.get(kinds.POD, name_of(service)):
+            ctx.delete(pod)
+        ctx.delete(service)
+
+
+def clean_up(ctx: Pass, run: Run) -> None:
+    """Finished Jobs stay with their Restore, but not their pods, which would keep claims alive."""
+    stop_jobs(ctx, run)
+    lifetime = ctx.cluster.spec.backup.ttl_seconds_after_finished
+    for job in objects_of(ctx, run, kinds.JOB):
+        if ctx.owns(job):
+            ctx.delete(job)
+        elif lifetime != job["spec"].get("ttlSecondsAfterFinished"):
+            # Only now, or a Job could be gone before a run has seen how it ended.
+            expiry = {"spec": {"ttlSecondsAfterFinished": lifetime}}
+            ctx.act(f"set {describe(job)} to expire", partial(ctx.client.patch, job, expiry))
+    for kind in (kinds.POD, kinds.SERVICE, kinds.CLAIM):
+        for live in objects_of(ctx, run, kind):
+            ctx.delete(live)
+
+
+def _may_write(pod: Object) -> bool:
+    return dig(pod, "status", "phase") not in ("Succeeded", "Failed")

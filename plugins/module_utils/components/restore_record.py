@@ -1,0 +1,94 @@
+"""The record of a cluster's restores. Like the volumes, it outlives the cluster's resource.
+
+A cluster that is deleted midway and deployed again thus finds out what its volumes hold.
+"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from .. import kinds
+from ..manifests.labels import component_labels
+from ..manifests.parts import manifest
+from ..manifests.restore_jobs import COMPONENT
+from ..manifests.restore_plan import Plan
+from ..objects import Object, dig, timestamp
+from ..passes.context import Pass
+from ..procedures.restore_stages import Progress, Route, Stage
+
+_REMEMBERED = 100
+
+
+@dataclass(kw_only=True)
+class Run:
+    """The restore that is under way."""
+
+    plan: Plan
+    fingerprint: str
+    cluster_uid: str
+    route: Route
+    progress: Progress = field(default_factory=Progress)
+    # The first member's claim: its UID, and whether it had to be made for this restore.
+    claim: str = ""
+    made_claim: bool = False
+    # The History of the old data.
+    history: Object | None = None
+
+
+def read_run(ctx: Pass) -> Run | None:
+    stored = _read(ctx, "running")
+    if stored is None:
+        return None
+    progress = stored["progress"] | {"stage": Stage[stored["progress"]["stage"]]}
+    parts = {"plan": Plan(**stored["plan"]), "route": Route(*stored["route"])}
+    return Run(**stored | parts | {"progress": Progress(**progress)})
+
+
+def succeeded_restores(ctx: Pass) -> list[Object]:
+    """Oldest first, each with its `fingerprint`, `uid` and `completed`."""
+    return _read(ctx, "succeeded") or []
+
+
+def save_run(ctx: Pass, run: Run) -> None:
+    stored = asdict(run)
+    stored["progress"]["stage"] = run.progress.stage.name
+    _write(ctx, stored, succeeded_restores(ctx))
+
+
+def set_mark(ctx: Pass, run: Run, mark: str) -> None:
+    run.progress = replace(run.progress, mark=mark)
+    save_run(ctx, run)
+
+
+def close_run(ctx: Pass, run: Run) -> None:
+    succeeded = succeeded_restores(ctx)
+    if run.progress.stage == Stage.SUCCEEDED:
+        entry = {"fingerprint": run.fingerprint, "uid": run.plan.uid}
+        succeeded.append(entry | {"completed": timestamp(ctx.now)})
+    _write(ctx, None, succeeded[-_REMEMBERED:])
+
+
+def forget_restores(ctx: Pass) -> None:
+    """For when the cluster's data is deleted on purpose."""
+    for kind in (kinds.CLAIM, kinds.CONFIG_MAP):
+        for live in ctx.find(kind, COMPONENT):
+            ctx.delete(live, why="you asked to delete the data")
+
+
+def _read(ctx: Pass, key: str) -> Any:
+    found = next(iter(ctx.find(kinds.CONFIG_MAP, COMPONENT)), None)
+    return json.loads(dig(found, "data", key, default="null"))
+
+
+def _write(ctx: Pass, running: Object | None, succeeded: list[Object]) -> None:
+    data = {"running": json.dumps(running), "succeeded": json.dumps(succeeded)}
+    labels = component_labels(ctx.cluster, COMPONENT)
+    record = manifest(ctx.cluster, kinds.CONFIG_MAP, f"{ctx.name}-restores", labels, data=data)
+    reported = len(ctx.report.changes)
+    ctx.apply(record, outlives_cluster=True)
+    # Bookkeeping, like `ctx.remember`: it makes a pass due, but is no news to the user.
+    if ctx.report.changes[reported:]:
+        del ctx.report.changes[reported:]
+        ctx.report.remembered.append(ctx.component)

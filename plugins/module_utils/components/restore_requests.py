@@ -1,0 +1,113 @@
+"""A cluster's Restore resources: which one is taken up, which are refused, and their status."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from .. import kinds
+from ..errors import PxcError
+from ..kube.client import ApiError
+from ..manifests.backup_storage import parse_destination
+from ..objects import Object, describe, dig, is_terminating, name_of, timestamp
+from ..passes.context import Pass
+from ..passes.health import live_workload
+from ..procedures.backup_steps import FAILED, SUCCEEDED, is_finished, state_of
+from ..procedures.restore_request import fingerprint, plan_restore
+from ..procedures.restore_stages import Route, Stage, stages_ahead
+from ..spec.versions import Feature
+from .restore_record import Run, save_run, succeeded_restores
+
+
+def restores(ctx: Pass) -> list[Object]:
+    """All of this cluster's, oldest first."""
+    if kinds.RESTORE not in ctx.shared:
+        listed = ctx.client.list(kinds.RESTORE, ctx.namespace)
+        ctx.shared[kinds.RESTORE] = sorted(
+            (
+                r
+                for r in listed
+                if dig(r, "spec", "pxcCluster") == ctx.name and not is_terminating(r)
+            ),
+            key=lambda restore: (restore["metadata"]["creationTimestamp"], name_of(restore)),
+        )
+    ours: list[Object] = ctx.shared[kinds.RESTORE]
+    return ours
+
+
+def resource_of(ctx: Pass, run: Run) -> Object | None:
+    return next((r for r in restores(ctx) if r["metadata"]["uid"] == run.plan.uid), None)
+
+
+def admit(ctx: Pass, run: Run | None) -> Run | None:
+    """Start the oldest waiting Restore unless one runs, and refuse the rest."""
+    for restore in restores(ctx):
+        if is_finished(restore) or (run and restore["metadata"]["uid"] == run.plan.uid):
+            continue
+        if run:
+            refuse(ctx, restore, f"restore {run.plan.name} is under way")
+        elif live_workload(ctx, "pxc") is None:
+            ctx.waiting("Restoring", f"restore {name_of(restore)}: the cluster is to be created")
+        else:
+            run = _begin(ctx, restore)
+    return run
+
+
+def refuse(ctx: Pass, restore: Object, why: str) -> None:
+    report(ctx, restore, FAILED, f"{why}. Nothing was changed")
+
+
+def report(ctx: Pass, restore: Object, state: str, comments: str) -> None:
+    status = {"state": state, "comments": comments or None}
+    if status == {key: dig(restore, "status", key) for key in status}:
+        return
+    if state == SUCCEEDED:
+        status["completed"] = timestamp(ctx.now)
+    body = {"metadata": {"uid": restore["metadata"]["uid"]}, "status": status}
+    write = partial(ctx.client.patch, restore, body, subresource="status")
+    ctx.act(f"{describe(restore)} is {state}" + (f": {comments}" if comments else ""), write)
+    restore["status"] = dig(restore, "status", default={}) | status
+
+
+def warn_of_failure(ctx: Pass) -> None:
+    newest = next(reversed(restores(ctx)), None)
+    if newest and state_of(newest) == FAILED:
+        why = dig(newest, "status", "comments", default="")
+        ctx.warning(
+            "RestoreFailed", f"restore {name_of(newest)} failed (delete it once seen): {why}"
+        )
+
+
+def plan_run(ctx: Pass, restore: Object) -> Run:
+    """Raises PxcError with the reason for a refusal."""
+    if state_of(restore) not in ("", "Starting"):
+        raise PxcError("it was begun by another operator, or for data that has been deleted since")
+    for earlier in succeeded_restores(ctx):
+        if earlier["fingerprint"] == fingerprint(restore):
+            raise PxcError(
+                f"this same Restore already ran at {earlier['completed']}. Remove it from your "
+                "files, or give it a new name to replace the data once more"
+            )
+    plan = plan_restore(ctx.cluster, restore, ctx.client.list(kinds.BACKUP, ctx.namespace))
+    place = parse_destination(plan.source["destination"])
+    if place.storage_type == "filesystem" and not ctx.get(kinds.CLAIM, place.holder):
+        raise PxcError(f"the backup's claim {place.holder} does not exist")
+    replay = plan.target is not None
+    route = Route(prepare=ctx.cluster.has(Feature.PREPARE_JOB) and not replay, replay=replay)
+    return Run(
+        plan=plan, fingerprint=fingerprint(restore), cluster_uid=ctx.cluster.uid, route=route
+    )
+
+
+def _begin(ctx: Pass, restore: Object) -> Run | None:
+    try:
+        run = plan_run(ctx, restore)
+    except ApiError:
+        raise
+    except PxcError as refusal:
+        refuse(ctx, restore, str(refusal))
+        return None
+    save_run(ctx, run)
+    ctx.event("Restoring", f"restore {run.plan.name} of {run.plan.source['destination']} has begun")
+    ahead = stages_ahead(Stage.DOWNLOAD, run.route)
+    ctx.report.forecast += [f"restore {run.plan.name}: {stage}" for stage in ahead]
+    return run

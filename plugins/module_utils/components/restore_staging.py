@@ -1,0 +1,148 @@
+"""The stages of a restore during which the cluster's data is not touched."""
+
+from __future__ import annotations
+
+from datetime import datetime, timedelta
+
+from .. import kinds
+from ..manifests import names
+from ..manifests.restore_jobs import download_job, prepare_job, scratch_claim, source_objects
+from ..objects import Object, dig, is_ready, is_terminating, name_of, timestamp
+from ..passes.context import Pass
+from ..passes.database import session, synced_member
+from ..passes.diagnosis import explain
+from ..passes.members import members
+from ..procedures.binlogs import UNSAFE_PITR, gap_objection, target_time
+from ..procedures.members import Phase
+from ..procedures.pod_trouble import age_of, trouble_of
+from ..procedures.restore_failure import START_PATIENCE_SECONDS
+from ..procedures.restore_request import collects_into, stored_at
+from ..procedures.restore_stages import DONE, Outcome
+from ..sql.errors import SqlError
+from .backups import backups, running_backup
+from .pitr import collector_pods, observe_collector
+from .restore_jobs import ensure, remove_source, restore_of, run_job
+from .restore_record import Run, set_mark
+
+_UPLOAD_PATIENCE = timedelta(minutes=5)
+
+
+def download(ctx: Pass, run: Run) -> Outcome:
+    scratch = ensure(ctx, run, scratch_claim(ctx.cluster, run.plan, ctx.get))
+    if scratch and is_terminating(scratch):
+        return Outcome(error=f"the scratch claim {name_of(scratch)} was deleted")
+    on_claim = run.plan.source["storage_type"] == "filesystem"
+    if on_claim and not run.progress.mark and (serving := _serve_claim(ctx, run)) != DONE:
+        return serving
+    job = download_job(ctx.cluster, run.plan, **_first_members_place(ctx))
+    outcome = run_job(ctx, run, job, restore_of(run))
+    if outcome == DONE:
+        remove_source(ctx, run)
+    return outcome
+
+
+def prepare(ctx: Pass, run: Run) -> Outcome:
+    return run_job(ctx, run, prepare_job(ctx.cluster, run.plan, ctx.get), restore_of(run))
+
+
+def await_turn(ctx: Pass, run: Run) -> Outcome:
+    if backup := running_backup(ctx):
+        return Outcome(waiting=f"backup {backup} is still running")
+    if lost := unreachable_member(ctx):
+        return Outcome(waiting=lost)
+    if run.plan.target and collects_into(ctx.cluster, run.plan.binlogs):
+        latest, wanted = observe_collector(ctx).latest, target_time(run.plan.target)
+        uploaded = latest and wanted and wanted <= latest
+        running = ctx.cluster.spec.pxc.size and any(m.phase == Phase.SYNCED for m in members(ctx))
+        run.route = run.route._replace(flush=bool(running and not uploaded))
+    return _unless_gap(ctx, run)
+
+
+def flush(ctx: Pass, run: Run) -> Outcome:
+    """With no client left, have the collector upload up to a transaction of our own."""
+    if proxies := [*ctx.pods("haproxy"), *ctx.pods("proxysql")]:
+        return Outcome(waiting=f"{name_of(proxies[0])} is to stop")
+    latest = observe_collector(ctx).latest
+    if not run.progress.mark:
+        try:
+            ctx.act("marked the end of the binlogs", lambda: _mark_the_end(ctx, run))
+        except SqlError as error:
+            return _without_last_binlogs(ctx, run, str(error))
+        for pod in collector_pods(ctx):
+            ctx.delete(pod, why="its successor uploads at once", grace_seconds=1)
+    elif latest and latest >= datetime.fromisoformat(run.progress.mark):
+        return _unless_gap(ctx, run)
+    elif ctx.now > datetime.fromisoformat(run.progress.mark) + _UPLOAD_PATIENCE:
+        return _without_last_binlogs(ctx, run, "see the collector's log")
+    return Outcome(waiting="the collector is to upload the last binlogs")
+
+
+def unreachable_member(ctx: Pass) -> str:
+    for pod in ctx.pods("pxc"):
+        if _has_lost_its_node(ctx, pod):
+            return (
+                f"{name_of(pod)} cannot be stopped, as its node does not answer. "
+                "If the node is off for good, delete the node or force the pod's deletion"
+            )
+    return ""
+
+
+def _has_lost_its_node(ctx: Pass, pod: Object) -> bool:
+    trouble = trouble_of(pod, ctx.now)
+    return trouble is not None and trouble.reason == "NodeUnreachable"
+
+
+def _first_members_place(ctx: Pass) -> dict[str, str]:
+    claim = ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
+    if claim is None or is_terminating(claim) or not dig(claim, "spec", "volumeName"):
+        return {}
+    first = names.pod(ctx.cluster, "pxc", 0)
+    for pod in ctx.pods("pxc"):
+        node = dig(pod, "spec", "nodeName")
+        if name_of(pod) == first and node and not _has_lost_its_node(ctx, pod):
+            return {"node": node}
+    return {"claim": name_of(claim)}
+
+
+def _serve_claim(ctx: Pass, run: Run) -> Outcome:
+    desired, service = source_objects(ctx.cluster, run.plan)
+    exposed = ensure(ctx, run, service, restore_of(run))
+    pod = ensure(ctx, run, desired, restore_of(run))
+    if pod and exposed and is_ready(pod):
+        return DONE
+    trouble = explain(ctx, pod) if pod else None
+    if pod is None or trouble is None:
+        return Outcome(waiting=f"{name_of(desired)} is starting")
+    message = f"{name_of(pod)}: {trouble.message}"
+    hopeless = trouble.plain and trouble.reason != "Unschedulable"
+    if hopeless or age_of(pod, ctx.now) >= START_PATIENCE_SECONDS:
+        return Outcome(error=message)
+    return Outcome(waiting=message)
+
+
+def _mark_the_end(ctx: Pass, run: Run) -> None:
+    server = session(ctx, synced_member(ctx))
+    # The collector tells the time in whole seconds, so the mark needs one to itself.
+    server.query("DO SLEEP(1)")
+    moment = datetime.fromtimestamp(int(server.value("SELECT UNIX_TIMESTAMP()")), ctx.now.tzinfo)
+    # Every engine writes this to the binlogs of all members, and it changes nothing.
+    server.query("FLUSH PRIVILEGES")
+    set_mark(ctx, run, timestamp(moment))
+
+
+def _without_last_binlogs(ctx: Pass, run: Run, why: str) -> Outcome:
+    if run.plan.despite_gaps:
+        return _unless_gap(ctx, run)
+    return Outcome(
+        error=f"the last binlogs could not be uploaded ({why}). "
+        f"Annotate the Restore with {UNSAFE_PITR} to do without them"
+    )
+
+
+def _unless_gap(ctx: Pass, run: Run) -> Outcome:
+    """The collector may have found a gap since the restore began."""
+    if run.plan.target and not run.plan.despite_gaps:
+        for backup in stored_at(run.plan.source, backups(ctx)):
+            if objection := gap_objection(backup, run.plan.target):
+                return Outcome(error=objection)
+    return DONE

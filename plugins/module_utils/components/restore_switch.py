@@ -1,0 +1,164 @@
+"""The stages of a restore that move a stopped cluster onto the restored data."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from datetime import datetime
+
+from .. import kinds
+from ..kube.client import ApiError
+from ..kube.streams import execute
+from ..manifests import names
+from ..manifests.backup_setup import CONTAINER
+from ..manifests.restore_jobs import JOB_NAME, replay_job
+from ..manifests.restore_swap import first_claim, swap_job, work_directory
+from ..manifests.volumes import DATA_PATH
+from ..objects import (
+    Object,
+    dig,
+    is_ready,
+    is_terminating,
+    labels_of,
+    name_of,
+    ordinal_of,
+    timestamp,
+)
+from ..passes.context import Pass
+from ..passes.diagnosis import explain
+from ..passes.health import is_observed, is_serving, is_stopped, live_workload
+from ..passes.members import data_claims, members
+from ..procedures.binlogs import UNSAFE_PITR
+from ..procedures.crash_report import RECOVERY_MARKER
+from ..procedures.restore_stages import DONE, Outcome
+from ..spec.duration import format_duration
+from .history import History, read_history, write_history
+from .pitr import collector_pods
+from .restore_jobs import create, objects_of, restore_of, run_job
+from .restore_record import Run, save_run, set_mark
+from .restore_staging import unreachable_member
+from .users import forget_applied
+
+_GAP_WARNING = "Gap in the binlogs"
+_LOG_LINES = 100_000
+_VOLUME_LOST = Outcome(error="the first member's claim was deleted")
+
+
+def await_stop(ctx: Pass, _: Run) -> Outcome:
+    live = live_workload(ctx, "pxc")
+    if not is_stopped(ctx) or collector_pods(ctx) or (live and not is_observed(live)):
+        return Outcome(waiting="the cluster's pods are to stop")
+    # The snapshot's pods may be a moment older than its StatefulSet.
+    if ctx.client.get(kinds.POD, names.pod(ctx.cluster, "pxc", 0), ctx.namespace):
+        return Outcome(waiting="the cluster's pods are to stop")
+    return DONE
+
+
+def stop(ctx: Pass, run: Run) -> Outcome:
+    if lost := unreachable_member(ctx):
+        return Outcome(error=lost)
+    if (stopping := await_stop(ctx, run)) != DONE:
+        return stopping
+    claim, live = _first_claim(ctx), live_workload(ctx, "pxc")
+    if claim is None and live is not None:
+        run.made_claim = True
+        save_run(ctx, run)
+        create(ctx, first_claim(ctx.cluster, live))
+        claim = _first_claim(ctx)
+    if claim is None or is_terminating(claim):
+        return Outcome(waiting="the first member is to get a new claim")
+    run.claim = claim["metadata"]["uid"]
+    run.history = asdict(history) if (history := read_history(ctx)) else None
+    return DONE
+
+
+def swap(ctx: Pass, run: Run) -> Outcome:
+    if not has_its_claim(ctx, run):
+        return _VOLUME_LOST
+    outcome = run_job(ctx, run, swap_job(ctx.cluster, run.plan), restore_of(run))
+    if outcome == DONE:
+        # A history of one member keeps crash recovery from calling on the others' old data.
+        write_history(ctx, History(members=1))
+        forget_applied(ctx)
+    return outcome
+
+
+def start(ctx: Pass, run: Run) -> Outcome:
+    if not has_its_claim(ctx, run):
+        return _VOLUME_LOST
+    if is_serving(ctx):
+        return DONE
+    pod = next(iter(ctx.pods("pxc")), None)
+    live = live_workload(ctx, "pxc")
+    if not run.progress.mark and dig(live, "spec", "replicas"):
+        set_mark(ctx, run, timestamp(ctx.now))
+    trouble = explain(ctx, pod) if pod and not is_terminating(pod) else None
+    state = trouble.message if trouble else "; ".join(map(str, members(ctx))) or "it has no pod"
+    if trouble and trouble.plain:
+        return Outcome(error=f"the first member does not start on the restored data: {state}")
+    patience = ctx.cluster.spec.extensions.restore.start_timeout
+    if run.progress.mark and ctx.now > datetime.fromisoformat(run.progress.mark) + patience:
+        limit = f"spec.extensions.restore.startTimeout ({format_duration(patience)})"
+        return Outcome(error=f"the first member did not start within {limit}: {state}")
+    return Outcome(waiting="the first member is to start on the restored data")
+
+
+def replay(ctx: Pass, run: Run) -> Outcome:
+    job = replay_job(ctx.cluster, run.plan)
+    if not run.progress.mark:
+        # With this file the probes pass, even if the binlogs change the password that they use.
+        _on_first_member(ctx, "suspended the first member's probes", "touch", RECOVERY_MARKER)
+    outcome = run_job(ctx, run, job, restore_of(run))
+    if outcome != DONE:
+        return outcome
+    for pod in objects_of(ctx, run, kinds.POD):
+        if labels_of(pod).get(JOB_NAME) == name_of(job) and not run.plan.despite_gaps:
+            log = ctx.client.logs(pod, CONTAINER, tail=_LOG_LINES).splitlines()
+            if gap := next((line for line in log if _GAP_WARNING in line), None):
+                advice = f"annotate the Restore with {UNSAFE_PITR} to do without them"
+                return Outcome(error=f"{gap[gap.index(_GAP_WARNING) :]}; {advice}")
+    _on_first_member(ctx, "resumed the first member's probes", "rm", "-f", RECOVERY_MARKER)
+    return DONE
+
+
+def commit(ctx: Pass, run: Run) -> Outcome:
+    if not has_its_claim(ctx, run):
+        return _VOLUME_LOST
+    if others := [claim for claim in data_claims(ctx) if ordinal_of(claim)]:
+        for claim in others:
+            ctx.delete(claim, why="its member will copy the restored data")
+        return Outcome(waiting=f"claim {name_of(others[0])} is being deleted")
+    old = f"{DATA_PATH}/{work_directory(run.plan)}"
+    _on_first_member(ctx, "deleted the old data", "rm", "-rf", old)
+    return DONE
+
+
+def rejoin(ctx: Pass, _: Run) -> Outcome:
+    spec, proxy = ctx.cluster.spec, ctx.cluster.proxy
+    if spec.pxc.size == 0:
+        return DONE if is_stopped(ctx) else Outcome(waiting="the cluster is to pause again")
+    proxied = proxy is None or sum(map(is_ready, ctx.pods(proxy))) >= getattr(spec, proxy).size
+    if proxied and is_serving(ctx):
+        return DONE
+    return Outcome(waiting="the data is restored, and the other pods are to start")
+
+
+def has_its_claim(ctx: Pass, run: Run) -> bool:
+    claim = _first_claim(ctx)
+    return claim is not None and claim["metadata"]["uid"] == run.claim and not is_terminating(claim)
+
+
+def _first_claim(ctx: Pass) -> Object | None:
+    return ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
+
+
+def _on_first_member(ctx: Pass, done: str, *argv: str) -> None:
+    pod = next(filter(is_ready, ctx.pods("pxc")), None)
+    if pod is None:
+        raise ApiError("the restore needs the first member, which is not Ready", passing=True)
+
+    def action() -> None:
+        result = execute(ctx.client, pod, "pxc", list(argv))
+        if result.code:
+            raise ApiError(f"{name_of(pod)}: {argv[0]}: {result.stderr.strip()}", passing=True)
+
+    ctx.act(done, action)

@@ -1,0 +1,61 @@
+"""The stages that bring the old data back after a restore has failed midway."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from .. import kinds
+from ..manifests import names
+from ..manifests.restore_swap import return_job, undo_job
+from ..objects import is_terminating, name_of
+from ..passes.context import Pass
+from ..procedures.members import Position
+from ..procedures.recovery import Choice
+from ..procedures.restore_stages import DONE, Outcome
+from .history import History, forget_history, write_history
+from .restore_jobs import objects_of, run_job, stop_jobs
+from .restore_record import Run, set_mark
+from .restore_switch import await_stop, has_its_claim
+
+
+def abort(ctx: Pass, run: Run) -> Outcome:
+    if running := stop_jobs(ctx, run):
+        return Outcome(waiting=f"{name_of(running[0])} is to stop")
+    return await_stop(ctx, run)
+
+
+def undo(ctx: Pass, run: Run) -> Outcome:
+    if run.made_claim or not has_its_claim(ctx, run):
+        return DONE
+    # The cluster owns these Jobs, because the Restore may be gone.
+    return run_job(ctx, run, undo_job(ctx.cluster, run.plan), ctx.resource)
+
+
+def undo_from_scratch(ctx: Pass, run: Run) -> Outcome:
+    scratch = [c for c in objects_of(ctx, run, kinds.CLAIM) if not is_terminating(c)]
+    job = return_job(ctx.cluster, run.plan, with_scratch=bool(scratch))
+    if not has_its_claim(ctx, run):
+        return abort(ctx, run)
+    if ctx.get(kinds.JOB, name_of(job)) is None:
+        if (stopping := abort(ctx, run)) != DONE:
+            return stopping
+        set_mark(ctx, run, "")
+    outcome = run_job(ctx, run, job, ctx.resource)
+    if outcome.error:
+        return Outcome(error=f"{outcome.error}. Remove the cause, then delete that Job to retry")
+    return outcome
+
+
+def reinstate(ctx: Pass, run: Run) -> Outcome:
+    if (stopping := abort(ctx, run)) != DONE:
+        return stopping
+    claim = ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
+    if claim and run.made_claim and has_its_claim(ctx, run):
+        ctx.delete(claim, why="it was made for the restore")
+    if old := run.history:
+        position = old["position"] and Position(*old["position"])
+        choice = old["choice"] and Choice(*old["choice"])
+        write_history(ctx, replace(History(**old), position=position, choice=choice))
+    else:
+        forget_history(ctx)
+    return DONE

@@ -1,0 +1,154 @@
+"""The binlog collector, as Percona's operator builds it, and the way to its storage."""
+
+from __future__ import annotations
+
+from .. import kinds
+from ..kinds import Lookup
+from ..objects import Object, dig
+from ..spec.cluster import Cluster
+from ..spec.versions import Feature
+from . import names, volumes
+from .backup_job import storage_source
+from .backup_storage import azure_credentials_env, ca_bundle, s3_credentials_env, verify_tls_env
+from .init_containers import BIN_MOUNT, BIN_VOLUME, init_container
+from .labels import component_labels
+from .parts import compact, container_ports, empty_dir, env, manifest
+from .restore_pods import login_env, memory_share
+from .scheduling import topology_spread
+from .secrets import restart_annotations
+
+COMPONENT = "pitr"
+_PORT = 8080
+
+
+def collector_objects(cluster: Cluster, lookup: Lookup, last_restore: str = "") -> list[Object]:
+    """The Deployment first. `last_restore` identifies the restore that the data came from."""
+    settings = cluster.spec.backup
+    if not settings.pitr.enabled or cluster.spec.pause:
+        return []
+    name, ours = names.workload(cluster, COMPONENT), component_labels(cluster, COMPONENT)
+    storage = settings.storages[settings.pitr.storage_name]
+    labels = storage.labels | ours
+    # A selector cannot change, and Percona's operator once put the storage's labels in it.
+    selector = dig(lookup(kinds.DEPLOYMENT, name), "spec", "selector", "matchLabels", default=ours)
+    annotations = storage.annotations | restart_annotations(cluster, COMPONENT, lookup)
+    metadata = {
+        "name": name,
+        "namespace": cluster.namespace,
+        "labels": labels | selector,
+        "annotations": annotations,
+    }
+    spec = {
+        "replicas": 1,
+        "selector": {"matchLabels": selector},
+        "template": {"metadata": compact(metadata), "spec": _pod(cluster, labels, last_restore)},
+    }
+    own_labels = {} if cluster.has(Feature.UNLABELLED_PITR) else labels
+    objects = [manifest(cluster, kinds.DEPLOYMENT, name, own_labels, spec=spec)]
+    if cluster.has(Feature.PITR_METRICS):
+        service = {
+            "type": "ClusterIP",
+            "selector": ours,
+            "ports": [{"name": "http", "port": _PORT}],
+        }
+        objects.append(manifest(cluster, kinds.SERVICE, name, {}, spec=service))
+    return objects
+
+
+def binlog_source_env(source: Object) -> list[Object]:
+    """For a replay."""
+    if source["storage_type"] == "azure":
+        return _azure_env(source["azure"], "BINLOG_")
+    s3 = source["s3"]
+    return s3_credentials_env(s3, "BINLOG_") + env(
+        BINLOG_S3_ENDPOINT=s3.get("endpointUrl", ""),
+        BINLOG_S3_REGION=s3.get("region", ""),
+        BINLOG_S3_BUCKET_URL=s3["bucket"],
+        STORAGE_TYPE="s3",
+    )
+
+
+def _upload_env(source: Object) -> list[Object]:
+    if source["storage_type"] == "azure":
+        return _azure_env(source["azure"], "")
+    s3 = source["s3"]
+    place = env(S3_BUCKET_URL=s3["bucket"], DEFAULT_REGION=s3.get("region", ""), STORAGE_TYPE="s3")
+    endpoint = env(**compact({"ENDPOINT": s3.get("endpointUrl")}))
+    return s3_credentials_env(s3)[::-1] + place + endpoint
+
+
+def _azure_env(azure: Object, prefix: str) -> list[Object]:
+    values = {
+        "STORAGE_CLASS": azure.get("storageClass", ""),
+        "CONTAINER_PATH": azure["container"],
+        "ENDPOINT": azure.get("endpointUrl", ""),
+    }
+    tuning = {"BLOCK_SIZE": azure.get("blockSize"), "CONCURRENCY": azure.get("concurrency")}
+    values |= {key: value for key, value in tuning.items() if value}
+    named = {f"{prefix}AZURE_{key}": value for key, value in values.items()}
+    return azure_credentials_env(azure, prefix) + env(**named, STORAGE_TYPE="azure")
+
+
+def _container(cluster: Cluster, source: Object, last_restore: str) -> Object:
+    settings = cluster.spec.backup
+    variables = _upload_env(source) + verify_tls_env(source)
+    variables += login_env(cluster, cluster.spec.secrets_name) + env(
+        COLLECT_SPAN_SEC=f"{settings.pitr.time_between_uploads:.2f}",
+        BUFFER_SIZE=memory_share(settings.pitr.resources),
+        TIMEOUT_SECONDS=f"{settings.pitr.timeout_seconds:.2f}",
+    )
+    ports = []
+    if cluster.has(Feature.PITR_METRICS):
+        # The cache goes by the binlogs' names, which start over after a restore.
+        suffix = f"-{last_restore[:8]}" if last_restore else ""
+        variables += env(GTID_CACHE_KEY=f"gtid-binlog-cache{suffix}.json")
+        ports = container_ports({"metrics": _PORT})
+    return {
+        "name": COMPONENT,
+        "image": settings.image,
+        "imagePullPolicy": settings.image_pull_policy,
+        "command": ["/opt/percona/pitr" if cluster.has(Feature.INIT_SCRIPTS) else "pitr"],
+        "env": variables,
+        "ports": ports,
+        "resources": settings.pitr.resources,
+    }
+
+
+def _pod(cluster: Cluster, labels: dict[str, str], last_restore: str) -> Object:
+    settings = cluster.spec.backup
+    storage = settings.storages[settings.pitr.storage_name]
+    source = storage_source(storage)
+    pod_volumes, mounts = [volumes.passwords_volume(cluster)], [volumes.PASSWORDS_MOUNT]
+    init_containers = []
+    if cluster.has(Feature.INIT_SCRIPTS):
+        pod_volumes.append(empty_dir(BIN_VOLUME))
+        mounts.append(BIN_MOUNT)
+        init_containers.append(
+            init_container(
+                cluster,
+                COMPONENT,
+                pull_policy=settings.image_pull_policy,
+                security_context=cluster.spec.pxc.container_security_context,
+            )
+        )
+    ca_volumes, ca_mounts = ca_bundle(source)
+    container = _container(cluster, source, last_restore) | {
+        "securityContext": storage.container_security_context,
+        "volumeMounts": mounts + ca_mounts,
+    }
+    pod = {
+        "initContainers": init_containers,
+        "containers": [compact(container)],
+        "volumes": pod_volumes + ca_volumes,
+        "imagePullSecrets": settings.image_pull_secrets,
+        "serviceAccountName": settings.service_account_name,
+        "securityContext": storage.pod_security_context,
+        "affinity": storage.affinity,
+        "topologySpreadConstraints": topology_spread(storage.topology_spread_constraints, labels),
+        "tolerations": storage.tolerations,
+        "nodeSelector": storage.node_selector,
+        "schedulerName": storage.scheduler_name,
+        "priorityClassName": storage.priority_class_name,
+        "runtimeClassName": storage.runtime_class_name,
+    }
+    return compact(pod)

@@ -1,0 +1,73 @@
+"""What the binlog collector's files say, and what follows for the Backups."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from ..manifests.backup_setup import created_at
+from ..objects import Object, condition_of, dig
+from ..spec.restore import PITR_DATE_FORMAT
+from .backup_steps import FAILED, state_of
+
+PITR_READY = "PITRReady"
+UNSAFE_PITR = "percona.com/unsafe-pitr"
+GAP_FILE = "/tmp/gap-detected"
+# The timeline comes first: the collector notes a gap before it moves the timeline past it.
+INSPECT = f"""echo "latest $(sed -n 2p /tmp/pitr-timeline)"
+test ! -e {GAP_FILE} || echo "gap $(stat -c %Y {GAP_FILE}) $(tr -d '\\n' <{GAP_FILE})"
+"""
+_QUOTE_LENGTH = 200
+
+
+class Collected(NamedTuple):
+    # The time of the last transaction that was uploaded.
+    latest: datetime | None = None
+    # When a gap was noticed, and the last transactions before it.
+    gap_at: datetime | None = None
+    gap_after: str = ""
+
+
+def read_collected(output: str) -> Collected:
+    lines = {key: rest for key, _, rest in (line.partition(" ") for line in output.splitlines())}
+    noticed, _, after = lines.get("gap", "").partition(" ")
+    return Collected(_moment(lines.get("latest", "")), _moment(noticed), after[:_QUOTE_LENGTH])
+
+
+def _moment(seconds: str) -> datetime | None:
+    return datetime.fromtimestamp(int(seconds), UTC) if seconds.strip().isdigit() else None
+
+
+def target_time(target: Object) -> datetime | None:
+    if target["type"] != "date":
+        return None
+    return datetime.strptime(target["date"], PITR_DATE_FORMAT).replace(tzinfo=UTC)
+
+
+def has_gap(backup: Object) -> bool:
+    return condition_of(backup, PITR_READY).get("status") == "False"
+
+
+def cut_off_by(gap_at: datetime, backups: Iterable[Object]) -> list[Object]:
+    """Every backup that was begun before a gap was noticed may need what is missing."""
+    return [
+        backup
+        for backup in backups
+        if created_at(backup) <= gap_at and state_of(backup) != FAILED and not has_gap(backup)
+    ]
+
+
+def gap_objection(backup: Object, target: Object) -> str:
+    """Why a replay on top of this backup may leave out transactions; empty if it will not."""
+    if not has_gap(backup):
+        return ""
+    wanted, reach = target_time(target), dig(backup, "status", "latestRestorableTime")
+    if wanted and reach and wanted <= datetime.fromisoformat(reach):
+        return ""
+    detail = condition_of(backup, PITR_READY).get("message", "")
+    earlier = f", or a date up to {reach}" if reach else ""
+    return (
+        f"the binlogs after this backup have a gap ({detail}). Choose a later backup{earlier}; "
+        f"or annotate the Restore with {UNSAFE_PITR} to do without the missing transactions"
+    )
