@@ -64,6 +64,18 @@ def test_a_run_that_has_not_succeeded_gets_its_account_back(namespace):
     assert "has made no backup" in report.warnings[0].message
 
 
+def test_removing_the_schedules_removes_their_objects_and_keeps_the_backups(namespace):
+    db = Podless(namespace, backup={"storages": STORAGES, "schedule": [SCHEDULE]})
+    old_backup(db, "kept")
+    made = [change.text for change in db.run("backups").changes if "created" in change.text]
+    db.edit(backup={"schedule": None})
+    removed = [change.text.partition(":")[0] for change in db.run("backups").changes]
+    assert len(made) == 5
+    assert sorted(removed) == sorted(text.replace("created", "deleted") for text in made)
+    assert db.get(kinds.BACKUP, "kept")
+    assert not db.plan("backups").report.due
+
+
 def test_an_invalid_cluster_keeps_a_new_backup_waiting(namespace):
     db = Podless(namespace, backup={"storages": STORAGES})
     backup = old_backup(db, "new")

@@ -100,15 +100,3 @@ def test_a_one_minute_schedule_keeps_two_backups(lab, cluster):
 
     wait_until(has_expired_one, "a third backup to replace the first", timeout=600)
     assert min(seen) not in scheduled(cluster, "minutely")
-
-
-def test_removing_the_schedules_keeps_their_backups(cluster):
-    before = scheduled(cluster, "bucket")
-    cluster.edit({"backup": {"schedule": None}}).deploy()
-    left = cluster.kubectl(
-        *("get", "cronjobs,roles,rolebindings,serviceaccounts,configmaps", "-o", "name"),
-        *("-n", cluster.namespace),
-    )
-    assert "demo-backup-schedule" not in left
-    assert "cronjob" not in left
-    assert before and scheduled(cluster, "bucket") == before

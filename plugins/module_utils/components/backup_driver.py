@@ -17,6 +17,7 @@ from ..procedures.backup_deletion import next_deletion_step
 from ..procedures.backup_schedule import expired, expiry
 from ..procedures.backup_steps import Facts, Site, Step, Write, is_owned_by, needs_work, state_of
 from ..procedures.job_outcome import JobView, has_completed, pods_in
+from ..procedures.pod_trouble import container_statuses
 
 Act = Callable[[str, Callable[[], object]], None]
 
@@ -143,8 +144,10 @@ class BackupDriver:
         return JobView(job, pods, log, warnings)
 
     def _log(self, pod: Object) -> str:
+        statuses = container_statuses(pod)
+        failed = [each["name"] for each in statuses if dig(each, "state", "terminated", "exitCode")]
         try:
-            return self.client.logs(pod, CONTAINER, tail=_LOG_LINES)
+            return self.client.logs(pod, failed[-1] if failed else CONTAINER, tail=_LOG_LINES)
         except ApiError:
             # The container never started, or its node is gone; the pod's status says so.
             return ""
