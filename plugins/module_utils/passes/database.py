@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import closing, suppress
+from http import HTTPStatus
 
 from ..errors import PxcError
 from ..kube.client import ApiError
@@ -20,7 +21,6 @@ from .secrets import read_secret
 
 _PORT = 3306
 _ADMIN_PORT = 33062
-_FORBIDDEN = 403
 
 
 def session(ctx: Pass, pod: Object, user: str = "operator") -> Session:
@@ -128,7 +128,7 @@ def _connect(ctx: Pass, pod: Object, user: str, password: str) -> Session:
     try:
         sock = open_socket(ctx.client, pod, port)
     except (PxcError, OSError) as error:
-        if isinstance(error, ApiError) and error.status == _FORBIDDEN:
+        if isinstance(error, ApiError) and error.status == HTTPStatus.FORBIDDEN:
             raise
         raise SqlError(f"{name_of(pod)}: {error}") from None
     header = proxied and not direct

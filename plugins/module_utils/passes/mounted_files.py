@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from http import HTTPStatus
 
 from ..errors import PxcError
 from ..kube.client import ApiError
@@ -23,7 +24,6 @@ _REFRESH_EVERY_SECONDS = 5
 _PRINT_IF_PRESENT = 'test ! -e "$0" || cat "$0"'
 _LIST_IN_BASE64 = 'cd "$0" && for key in *; do echo "$key:$(base64 -w0 "./$key")"; done'
 _EXEC_SECONDS = 10
-_FORBIDDEN = 403
 
 
 def read_passwords(ctx: Pass, pod: Object) -> dict[str, str] | None:
@@ -55,7 +55,7 @@ def _shell(ctx: Pass, pod: Object, script: str, path: str) -> str | None:
     try:
         result = execute(ctx.client, pod, container, argv, timeout=_EXEC_SECONDS)
     except PxcError as error:
-        if isinstance(error, ApiError) and error.status == _FORBIDDEN:
+        if isinstance(error, ApiError) and error.status == HTTPStatus.FORBIDDEN:
             raise
         return None
     return result.stdout if result.code == 0 else None

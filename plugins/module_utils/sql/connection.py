@@ -36,6 +36,7 @@ def connect(
         sock.close()
         raise SqlError(f"{where}: the server did not answer within {GREETING_SECONDS:g} s")
     connection = pymysql.Connection(
+        host=where,
         user=user,
         password=password.encode(errors="surrogateescape"),
         charset="utf8mb4",
