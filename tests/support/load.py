@@ -34,7 +34,7 @@ class Load:
         host = self.cluster.get("service", f"{self.cluster.name}-haproxy")["spec"]["clusterIP"]
         client = Path(__file__).with_name("load_client.py")
         self.process = subprocess.Popen(
-            self.lab.in_network([sys.executable, str(client), host, str(first)]),
+            self.lab.in_network([sys.executable, "-P", str(client), host, str(first)]),
             env=os.environ | {"LOAD_PASSWORD": password},
             stdout=subprocess.PIPE,
             text=True,
@@ -55,7 +55,7 @@ class Load:
         finally:
             self._stop()
 
-    def await_write(self, timeout=180):
+    def await_write(self, timeout=120):
         """Wait for a write that cannot have been under way already."""
         since = time.monotonic() + 0.5
         wait_until(

@@ -15,6 +15,7 @@ from ..spec.cluster import Cluster, parse_cluster
 from ..spec.problems import SpecError
 from .history import forget_history
 from .pxc import finish_stopping, record_last_position
+from .restore_record import forget_restores
 from .tls import delete_certificates
 
 PREFIX = "percona.com/"
@@ -68,6 +69,7 @@ def delete_data(ctx: Pass) -> None:
     for claim in data_claims(ctx):
         ctx.delete(claim, why="you asked to delete the data")
     forget_history(ctx)
+    forget_restores(ctx)
     for secret in ctx.find(kinds.SECRET):
         is_certificate = secret.get("type") == "kubernetes.io/tls"
         if GENERATED.items() <= annotations_of(secret).items() and not is_certificate:

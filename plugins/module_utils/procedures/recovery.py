@@ -125,8 +125,8 @@ def _choose(members: Sequence[Member], known: Position | None, override: Overrid
         if all(member.phase not in _CANDIDATES for member in members):
             return Stop(
                 "NoData",
-                "the cluster has held data, but no member's volume does now. Bring a volume back; "
-                "or run teardown with pxc_delete_data=true, deploy again and restore a backup",
+                "the cluster has held data, but no member's volume does now. Bring a volume back, "
+                "restore a backup, or start afresh after a teardown with pxc_delete_data=true",
             )
         return Stop(
             "NoValidPosition",
