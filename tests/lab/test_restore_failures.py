@@ -110,4 +110,4 @@ def test_a_paused_cluster_stays_paused_and_a_document_runs_once(cluster):
     cluster.kubectl("delete", "pxc-restore", "once", "-n", cluster.namespace)
     ask_for_restore(cluster, "once", backupName="one")
 
-    assert_failed(cluster, "once", "already ran")
+    assert_failed(cluster, "once", "already ended as Succeeded")

@@ -16,9 +16,10 @@ from ..manifests.restore_jobs import COMPONENT
 from ..manifests.restore_plan import Plan
 from ..objects import Object, dig, timestamp
 from ..passes.context import Pass
-from ..procedures.restore_stages import Progress, Route, Stage
+from ..procedures.backup_steps import FAILED, SUCCEEDED
+from ..procedures.restore_stages import Progress, Route, Stage, state_at
 
-_REMEMBERED = 100
+_REMEMBERED = 500
 
 
 @dataclass(kw_only=True)
@@ -46,15 +47,19 @@ def read_run(ctx: Pass) -> Run | None:
     return Run(**stored | parts | {"progress": Progress(**progress)})
 
 
+def past_restores(ctx: Pass) -> list[Object]:
+    """Oldest first, each with its `fingerprint`, `uid`, `state` and `completed`."""
+    return _read(ctx, "past") or []
+
+
 def succeeded_restores(ctx: Pass) -> list[Object]:
-    """Oldest first, each with its `fingerprint`, `uid` and `completed`."""
-    return _read(ctx, "succeeded") or []
+    return [entry for entry in past_restores(ctx) if entry["state"] == SUCCEEDED]
 
 
 def save_run(ctx: Pass, run: Run) -> None:
     stored = asdict(run)
     stored["progress"]["stage"] = run.progress.stage.name
-    _write(ctx, stored, succeeded_restores(ctx))
+    _write(ctx, stored, past_restores(ctx))
 
 
 def set_mark(ctx: Pass, run: Run, mark: str) -> None:
@@ -63,11 +68,13 @@ def set_mark(ctx: Pass, run: Run, mark: str) -> None:
 
 
 def close_run(ctx: Pass, run: Run) -> None:
-    succeeded = succeeded_restores(ctx)
-    if run.progress.stage == Stage.SUCCEEDED:
-        entry = {"fingerprint": run.fingerprint, "uid": run.plan.uid}
-        succeeded.append(entry | {"completed": timestamp(ctx.now)})
-    _write(ctx, None, succeeded[-_REMEMBERED:])
+    state = state_at(run.progress.stage)
+    _write(ctx, None, _past_with(ctx, run.fingerprint, run.plan.uid, state))
+
+
+def note_refusal(ctx: Pass, fingerprint: str, uid: str) -> None:
+    if all(entry["fingerprint"] != fingerprint for entry in past_restores(ctx)):
+        _write(ctx, _read(ctx, "running"), _past_with(ctx, fingerprint, uid, FAILED))
 
 
 def forget_restores(ctx: Pass) -> None:
@@ -77,13 +84,23 @@ def forget_restores(ctx: Pass) -> None:
             ctx.delete(live, why="you asked to delete the data")
 
 
+def _past_with(ctx: Pass, fingerprint: str, uid: str, state: str) -> list[Object]:
+    entry = {
+        "fingerprint": fingerprint,
+        "uid": uid,
+        "state": state,
+        "completed": timestamp(ctx.now),
+    }
+    return [*past_restores(ctx), entry][-_REMEMBERED:]
+
+
 def _read(ctx: Pass, key: str) -> Any:
     found = next(iter(ctx.find(kinds.CONFIG_MAP, COMPONENT)), None)
     return json.loads(dig(found, "data", key, default="null"))
 
 
-def _write(ctx: Pass, running: Object | None, succeeded: list[Object]) -> None:
-    data = {"running": json.dumps(running), "succeeded": json.dumps(succeeded)}
+def _write(ctx: Pass, running: Object | None, past: list[Object]) -> None:
+    data = {"running": json.dumps(running), "past": json.dumps(past)}
     labels = component_labels(ctx.cluster, COMPONENT)
     record = manifest(ctx.cluster, kinds.CONFIG_MAP, f"{ctx.name}-restores", labels, data=data)
     reported = len(ctx.report.changes)

@@ -15,7 +15,7 @@ from ..procedures.backup_steps import FAILED, SUCCEEDED, is_finished, state_of
 from ..procedures.restore_request import fingerprint, plan_restore
 from ..procedures.restore_stages import Route, Stage, stages_ahead
 from ..spec.versions import Feature
-from .restore_record import Run, save_run, succeeded_restores
+from .restore_record import Run, note_refusal, past_restores, save_run
 
 
 def restores(ctx: Pass) -> list[Object]:
@@ -53,6 +53,7 @@ def admit(ctx: Pass, run: Run | None) -> Run | None:
 
 
 def refuse(ctx: Pass, restore: Object, why: str) -> None:
+    note_refusal(ctx, fingerprint(restore), restore["metadata"]["uid"])
     report(ctx, restore, FAILED, f"{why}. Nothing was changed")
 
 
@@ -81,11 +82,13 @@ def plan_run(ctx: Pass, restore: Object) -> Run:
     """Raises PxcError with the reason for a refusal."""
     if state_of(restore) not in ("", "Starting"):
         raise PxcError("it was begun by another operator, or for data that has been deleted since")
-    for earlier in succeeded_restores(ctx):
-        if earlier["fingerprint"] == fingerprint(restore):
+    # Failed ones too: a forgotten document must not succeed on a later deploy, weeks afterwards.
+    for earlier in past_restores(ctx):
+        is_another = earlier["uid"] != dig(restore, "metadata", "uid")
+        if is_another and earlier["fingerprint"] == fingerprint(restore):
             raise PxcError(
-                f"this same Restore already ran at {earlier['completed']}. Remove it from your "
-                "files, or give it a new name to replace the data once more"
+                f"this same Restore already ended as {earlier['state']} at {earlier['completed']}. "
+                "Remove it from your files, or give it a new name to run it again"
             )
     plan = plan_restore(ctx.cluster, restore, ctx.client.list(kinds.BACKUP, ctx.namespace))
     place = parse_destination(plan.source["destination"])
