@@ -40,6 +40,7 @@ def test_a_password_that_the_images_cannot_take_is_refused_and_the_others_change
     set_passwords(cluster, {"proxyadmin": "*hunter2", "root": "hunter2"})
     output = cluster.deploy("-vvvv", "--diff", fails=True).output
     set_passwords(cluster, {"proxyadmin": passwords["proxyadmin"]})
+    settle(cluster)
     assert "the password of proxyadmin may not start with *" in output
     assert "hunter2" not in output
     assert_rotated(cluster, passwords, {"root": "hunter2"})

@@ -120,14 +120,16 @@ class MariaDbChannels(Channels):
         """A member's own position does not move while another member runs the channel."""
         if any(state.running for state in self.states().values()):
             return  # The first channel to start here has done this, and the server forbids it now.
-        (row,) = self._query("SELECT @@gtid_slave_pos AS own, @@gtid_binlog_pos AS cluster")
-        position = furthest_gtids(row["own"], row["cluster"])
+        (row,) = self._query("SELECT @@gtid_slave_pos, @@gtid_binlog_pos, @@server_id")
+        position = resumed_position(*row.values())
         self._query(f"SET GLOBAL gtid_slave_pos = {literal(position)}")
 
 
-def furthest_gtids(*positions: str) -> str:
-    """For each domain, the last of its GTIDs, which are written domain-server-sequence."""
-    gtids = [gtid.split("-") for position in positions for gtid in position.split(",") if gtid]
+def resumed_position(position: str, binlog: str, server_id: int) -> str:
+    """The last GTID (domain-server-sequence) of each domain. The cluster's own writes stay out."""
+    gtids = [gtid.split("-") for gtid in position.split(",") if gtid]
+    logged = [gtid.split("-") for gtid in binlog.split(",") if gtid]
+    gtids += [gtid for gtid in logged if int(gtid[1]) != server_id]
     last = {gtid[0]: gtid for gtid in sorted(gtids, key=lambda gtid: int(gtid[2]))}
     return ",".join("-".join(gtid) for gtid in last.values())
 

@@ -7,6 +7,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils.sql import connection, pro
 from ansible_collections.pxc.k8s.plugins.module_utils.sql.channel_dialects import (
     MariaDbChannels,
     MySqlChannels,
+    resumed_position,
 )
 from ansible_collections.pxc.k8s.plugins.module_utils.sql.dialects import dialect_of
 from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import SqlError
@@ -29,6 +30,19 @@ def test_the_version_picks_the_dialect(version, keeps_old_password, channels, dr
     dialect = dialect_of(version)
     assert bool(dialect.drop_old_password(["a"], "new")) == keeps_old_password
     assert (dialect.channels, dialect.drain_variable) == (channels, drain_variable)
+
+
+@pytest.mark.parametrize(
+    ("position", "binlog", "resumed"),
+    [
+        ("", "", ""),
+        ("7-7-9", "7-7-10", "7-7-10"),
+        ("7-7-10", "7-7-9", "7-7-10"),
+        ("7-7-1", "1-1-50,7-7-1,8-8-2", "7-7-1,8-8-2"),
+    ],
+)
+def test_a_mariadb_channel_resumes_after_what_the_cluster_has_applied(position, binlog, resumed):
+    assert resumed_position(position, binlog, server_id=1) == resumed
 
 
 @given(st.text() | st.text("';\n\r\\"))
