@@ -147,7 +147,7 @@ def _ask_server(ctx: Pass, member: Member, pod: Object | None) -> Member:
     try:
         galera = session(ctx, pod).galera_status()
     except SqlError as error:
-        return replace(member, detail=str(error) if member.ready or error.is_refusal else "")
+        return replace(member, detail=str(error) if error.is_refusal else member.detail)
     if not galera.primary:
         phase = Phase.NON_PRIMARY
     elif galera.state == "Synced":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from ..components.maintenance import closed_until
-from ..manifests import names
+from ..manifests import founding_guard, names
 from ..objects import name_of
 from ..procedures.rollout import restart_order
 from ..sql.errors import SqlError
@@ -15,6 +15,7 @@ from .health import WORKLOADS, live_workload
 from .members import is_outdated
 
 _TEMPLATE = "spec.template."
+_GUARD = f"initContainers[{founding_guard.CONTAINER}]."
 _CONTENT = {
     "configuration-hash": "its configuration",
     "env-secret-config-hash": "its environment Secret",
@@ -64,6 +65,8 @@ def _changed_fields(ctx: Pass, component: str) -> list[str]:
         for path in change.paths
         if path.startswith(_TEMPLATE)
     ]
+    # The guard copies the server's image and resources, so its changes say nothing new.
+    paths = [path.replace(_GUARD, "containers[pxc].") for path in paths]
     told = [next((text for key, text in _CONTENT.items() if key in path), path) for path in paths]
     return list(dict.fromkeys(told))
 

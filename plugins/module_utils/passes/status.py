@@ -121,8 +121,10 @@ def _restarts_wait(ctx: Pass, component: str, count: int) -> bool:
 
 def _report_pod(ctx: Pass, pod: Object, state: str) -> None:
     trouble = None if is_terminating(pod) else explain(ctx, pod)
-    if trouble is None:
-        ctx.waiting("Starting", state)
+    told = any(state in found.message for found in ctx.report.waiting)
+    if trouble is None or (told and not trouble.plain):
+        if not told:
+            ctx.waiting("Starting", state)
         return
     # A proxy cannot be well before the members are, and an outdated pod is about to be replaced.
     component = pod["metadata"]["labels"]["app.kubernetes.io/component"]

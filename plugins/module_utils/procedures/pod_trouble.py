@@ -38,7 +38,8 @@ def trouble_of(pod: Object, now: datetime) -> Trouble | None:
     age = age_of(pod, now)
     scheduled = condition_of(pod, "PodScheduled")
     if scheduled.get("reason") == "Unschedulable":
-        message = scheduled.get("message", "").partition(" preemption:")[0]
+        # What follows the first sentence is about preemption.
+        message = scheduled.get("message", "").partition(". ")[0]
         return Trouble("Unschedulable", message, age >= _SCHEDULING_SECONDS)
     if dig(pod, "status", "phase") == "Failed":
         return Trouble("PodFailed", dig(pod, "status", "message", default="it has failed"), False)
