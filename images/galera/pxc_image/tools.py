@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -52,6 +53,9 @@ def call(argv: Sequence[str | Path], *, password: bytes = b"") -> None:
 def _check(status: int, argv: Sequence[str | Path], output: IO[bytes]) -> None:
     if status == 0:
         return
+    if status == -signal.SIGPIPE:
+        # The cause lies with the tool that was reading from this one.
+        raise BrokenPipeError(f"nothing reads the output of {argv[0]}")
     output.seek(0)
     lines = output.read().decode(errors="replace").splitlines()
     causes = [line for line in lines if _COMPLAINT.search(line)][:3] or lines[-3:]
