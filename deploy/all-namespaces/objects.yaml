@@ -37,6 +37,7 @@ rules:
   - leases
   verbs:
   - get
+  - list
   - watch
   - update
 - apiGroups:

@@ -42,6 +42,7 @@ rules:
   - leases
   verbs:
   - get
+  - list
   - watch
   - update
 - apiGroups:

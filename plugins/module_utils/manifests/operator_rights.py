@@ -69,6 +69,6 @@ def election_rules(lease: str) -> list[Object]:
     """In the operator's own namespace."""
     return [
         rule(kinds.LEASE, "create"),
-        rule(kinds.LEASE, "get watch update", lease),
+        rule(kinds.LEASE, "get list watch update", lease),
         rule(kinds.EVENT, "create"),
     ]

@@ -18,6 +18,7 @@ from ..kube.events import post_event
 from ..objects import Object, dig, is_terminating, name_of
 from ..passes.backup import run_backup_pass
 from ..passes.context import Pass
+from ..passes.restore_orphan import fail_without_cluster
 from ..passes.runner import dry_pass, publishing_refusals, run_pass
 from ..passes.status import publish
 from ..procedures.backup_steps import is_finished, needs_work
@@ -38,12 +39,14 @@ def look_at(client: Client, key: Key) -> Verdict:
         post_event(client, resource, "ManagedByPercona", str(error), warning=True)
         return Verdict(pending=str(error))
     if resource is None:
-        return Verdict(pending=_serve_requests(client, key), exists=False)
+        for restore in _naming(key.name, client.list(kinds.RESTORE, key.namespace)):
+            fail_without_cluster(client, name_of(restore), key.namespace)
+        return Verdict(pending=_serve_backups(client, key), exists=False)
     mentions = frozenset(_texts(resource.get("spec")))
     try:
         return _look_at_cluster(client, key, resource)._replace(mentions=mentions)
     except (SpecError, NameClashError) as refusal:
-        return Verdict(pending=f"{refusal} {_serve_requests(client, key)}", mentions=mentions)
+        return Verdict(pending=f"{refusal} {_serve_backups(client, key)}", mentions=mentions)
 
 
 def _look_at_cluster(client: Client, key: Key, resource: Object) -> Verdict:
@@ -91,7 +94,7 @@ def _occasion(ctx: Pass) -> Object:
     return {"apiVersion": resource["apiVersion"], "kind": resource["kind"], "metadata": identity}
 
 
-def _serve_requests(client: Client, key: Key) -> str:
+def _serve_backups(client: Client, key: Key) -> str:
     """Backups of a cluster that is missing or refused still have to end, or go."""
     pending = []
     for backup in filter(needs_work, _naming(key.name, client.list(kinds.BACKUP, key.namespace))):

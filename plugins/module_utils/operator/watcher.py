@@ -21,7 +21,7 @@ from functools import partial
 from .. import kinds
 from ..errors import PxcError
 from ..kube.client import Client
-from ..kube.watch import DELETED, RESET, watch
+from ..kube.watch import DELETED, RESET, Watch
 from ..objects import Object, describe, dig
 from .agenda import Agenda, Key, Verdict
 from .concerns import PARTS, RESOURCES, cluster_of, clusters_using
@@ -47,9 +47,9 @@ class Watcher:
     def serve(self) -> None:
         for namespace in self._namespaces or [""]:
             for kind in RESOURCES:
-                self._follow(watch(self._client, kind, namespace or None), self._on_resource)
+                self._follow(Watch(self._client, kind, namespace or None), self._on_resource)
             for kind, labels in PARTS.items():
-                events = watch(
+                events = Watch(
                     self._client, kind, namespace or None, labels=labels, metadata_only=True
                 )
                 self._follow(events, self._on_part)
@@ -130,7 +130,7 @@ def await_leadership(lease: str) -> None:
     client, leading = Client(), threading.Event()
 
     def follow() -> None:
-        for _, obj in watch(client, kinds.LEASE, client.namespace, fields=f"metadata.name={lease}"):
+        for _, obj in Watch(client, kinds.LEASE, client.namespace, fields=f"metadata.name={lease}"):
             holder = dig(obj, "spec", "holderIdentity", default="").rpartition("_")[0]
             if holder == socket.gethostname():
                 leading.set()
