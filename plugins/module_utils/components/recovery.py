@@ -13,15 +13,17 @@ from ..objects import Object, is_terminating, name_of
 from ..passes.context import Pass
 from ..passes.database import session
 from ..passes.health import is_observed, is_serving
-from ..passes.members import members
+from ..passes.members import members, pod_of
 from ..procedures import recovery
 from ..procedures.crash_report import SIGNAL
 from ..procedures.members import IN_PRIMARY, Member, Phase
-from ..procedures.pod_trouble import trouble_of
+from ..procedures.pod_trouble import running_for, trouble_of
 from ..procedures.recovery import Bootstrap, Choice, Override, Stop
 from .history import History, read_history, write_history
 
 _ALREADY_EXISTS = 409
+# A member that founds a primary of its own looks the same for a moment.
+_SEARCH_SECONDS = 10
 
 
 def recover(ctx: Pass, stateful_set: Object) -> None:
@@ -33,6 +35,7 @@ def recover(ctx: Pass, stateful_set: Object) -> None:
     has_primary = bool(phases.intersection(IN_PRIMARY))
     if not has_primary:
         _start_the_rest(ctx, stateful_set, found)
+        _end_searches(ctx, stateful_set, found, history)
     stage = "crashed" if not has_primary else "rejoining" if history.choice else ""
     _skip_back_offs(ctx, stateful_set, stage)
     override = _override(ctx)
@@ -84,7 +87,7 @@ def _spelling(override: Override) -> str:
 
 
 def _bootstrap(ctx: Pass, member: Member, history: History) -> None:
-    pod = next(pod for pod in ctx.pods("pxc") if name_of(pod) == member.name)
+    pod = pod_of(ctx, member)
     position = member.position if member.position and member.position.is_valid else None
     choice = Choice(member.name, member.container)
     write_history(ctx, replace(history, position=position, choice=choice))
@@ -105,12 +108,25 @@ def _start_the_rest(ctx: Pass, stateful_set: Object, found: list[Member]) -> Non
     """
     phases = {member.phase for member in found}
     guarded = ctx.cluster.spec.extensions.founding_guard and phases & {Phase.EMPTY, Phase.STUCK}
-    if not (Phase.CRASHED in phases or guarded) or not is_observed(stateful_set):
+    has_peer = phases & {Phase.CRASHED, Phase.NON_PRIMARY}
+    if not (has_peer or guarded) or not is_observed(stateful_set):
         return
     for member in found:
         if member.phase == Phase.MISSING and member.has_volume:
             pod = member_pod(stateful_set, member.ordinal)
             ctx.act(f"started {member.name} to learn its position", partial(_create, ctx, pod))
+
+
+def _end_searches(ctx: Pass, stateful_set: Object, found: list[Member], history: History) -> None:
+    """Started again, such a member sees that no primary exists, and tells its position."""
+    if has_ephemeral_data(stateful_set["spec"]["template"]["spec"]):
+        return
+    for member in found:
+        if member.phase != Phase.SEARCHING or history.choice == (member.name, member.container):
+            continue
+        pod = pod_of(ctx, member)
+        if running_for(pod, "pxc", ctx.now) >= _SEARCH_SECONDS:
+            ctx.delete(pod, why="the primary that it looks for is gone", grace_seconds=1)
 
 
 def _create(ctx: Pass, pod: Object) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from datetime import datetime
 
-from ..objects import Object, name_of, timestamp
+from ..objects import Object, timestamp
 from ..passes.context import Pass
 from ..passes.database import session, writer
 from ..passes.health import is_observed
-from ..passes.members import members
+from ..passes.members import members, pod_of
 from ..procedures import rollout
 from ..procedures.members import Member
 from ..procedures.rollout import Drain, Restart, Traffic, Undrain
@@ -23,7 +23,7 @@ def roll_out(ctx: Pass, stateful_set: Object) -> None:
         return
     # Kubernetes' own rolling update never replaces a pod that is not Ready, so this helps it too.
     for member in rollout.broken_members(found):
-        ctx.delete(_pod(ctx, member), why="it cannot start, and the spec has changed since")
+        ctx.delete(pod_of(ctx, member), why="it cannot start, and the spec has changed since")
     drain = ctx.recall("drain", {})
     if strategy != "SmartUpdate" or not (drain or any(member.outdated for member in found)):
         return
@@ -35,24 +35,20 @@ def roll_out(ctx: Pass, stateful_set: Object) -> None:
     if isinstance(step, Drain):
         ctx.remember("drain", {"pod": step.member.name, "since": timestamp(ctx.now)})
         ctx.act(
-            f"drained the writer {step.member.name}", session(ctx, _pod(ctx, step.member)).drain
+            f"drained the writer {step.member.name}", session(ctx, pod_of(ctx, step.member)).drain
         )
     elif isinstance(step, Undrain):
-        undrain = session(ctx, _pod(ctx, step.member)).undrain
+        undrain = session(ctx, pod_of(ctx, step.member)).undrain
         ctx.act(f"returned {step.member.name} to service", undrain)
         ctx.remember("drain", None)
     elif isinstance(step, Restart):
-        ctx.delete(_pod(ctx, step.member), why=f"it runs an old template, and {step.why}")
+        ctx.delete(pod_of(ctx, step.member), why=f"it runs an old template, and {step.why}")
     elif step is None:
         ctx.remember("drain", None)
         return
     left = sum(member.outdated for member in found)
     cause = f": {step.message}" if isinstance(step, rollout.Wait) else ""
     ctx.waiting("RollingUpdate", f"{left} of {len(found)} members are still to restart{cause}")
-
-
-def _pod(ctx: Pass, member: Member) -> Object:
-    return next(pod for pod in ctx.pods("pxc") if name_of(pod) == member.name)
 
 
 def _traffic(ctx: Pass, found: list[Member], drain: Object) -> Traffic:
@@ -69,5 +65,5 @@ def _traffic(ctx: Pass, found: list[Member], drain: Object) -> Traffic:
         writer=current,
         draining=drained.name,
         drain_seconds=(ctx.now - datetime.fromisoformat(drain["since"])).total_seconds(),
-        sessions_left=session(ctx, _pod(ctx, drained)).client_sessions(),
+        sessions_left=session(ctx, pod_of(ctx, drained)).client_sessions(),
     )

@@ -53,6 +53,10 @@ def ask_members(ctx: Pass) -> list[Member]:
         return list(pool.map(lambda m: _inspect(ctx, m, pods.get(m.ordinal)), asked))
 
 
+def pod_of(ctx: Pass, member: Member) -> Object:
+    return next(pod for pod in ctx.pods("pxc") if name_of(pod) == member.name)
+
+
 def data_claims(ctx: Pass) -> list[Object]:
     prefix = names.data_claim(ctx.cluster, 0).removesuffix("0")
     claims = ctx.find(kinds.CLAIM, "pxc")

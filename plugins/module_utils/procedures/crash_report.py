@@ -10,10 +10,13 @@ from .members import ZERO_UUID, Member, Phase, Position
 RECOVERY_MARKER = "/tmp/recovery-case"
 
 # Run in the pxc container; prints the markers that are present, then Galera's saved state.
+# A server that listens on Galera's port (11D7) opens its tables only once it has found a primary.
 INSPECT = f"""cd /var/lib/mysql
 test -f {RECOVERY_MARKER} && echo marker:waiting
 test -d mysql && echo marker:tables
 test -e sst_in_progress && echo marker:transfer
+grep -qs ':11D7 0*:0000 0A' /proc/net/tcp /proc/net/tcp6 && open=$(ls -l /proc/1/fd) &&
+  case $open in *ibdata*) ;; *) echo marker:searching ;; esac
 cat grastate.dat 2>/dev/null
 true"""
 
@@ -33,6 +36,8 @@ def read_crash_report(member: Member, volume: str, log: str) -> Member:
         return replace(member, phase=Phase.EMPTY, detail="its state transfer has not ended")
     if "tables" not in markers:
         return replace(member, phase=Phase.EMPTY)
+    if "searching" in markers:
+        return replace(member, phase=Phase.SEARCHING)
     if "waiting" not in markers or not banner:
         return member
     seqno = int(banner[-1])

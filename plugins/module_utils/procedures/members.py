@@ -16,6 +16,8 @@ class Phase(Enum):
     # Its container is not running, and will not before something is corrected or a back-off ends.
     STUCK = "cannot start"
     EMPTY = "has no data yet"
+    # It started to join just before the primary was lost, and will neither answer nor give up.
+    SEARCHING = "looks for a primary"
     CRASHED = "waits for crash recovery"
     NON_PRIMARY = "is outside the primary component"
     JOINING = "is catching up"

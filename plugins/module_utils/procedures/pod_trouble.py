@@ -34,6 +34,11 @@ def age_of(obj: Object, now: datetime) -> float:
     return (now - created).total_seconds()
 
 
+def running_for(pod: Object, container: str, now: datetime) -> float:
+    status = next(status for status in container_statuses(pod) if status["name"] == container)
+    return (now - datetime.fromisoformat(status["state"]["running"]["startedAt"])).total_seconds()
+
+
 def trouble_of(pod: Object, now: datetime) -> Trouble | None:
     age = age_of(pod, now)
     scheduled = condition_of(pod, "PodScheduled")

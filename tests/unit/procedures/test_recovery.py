@@ -148,6 +148,7 @@ WAITING = "marker:waiting\nmarker:tables\nuuid:    {}\nseqno:   -1\nsafe_to_boot
         ),
         ("marker:transfer\n" + WAITING.format(OURS), BANNER.format(99), Phase.EMPTY, None, False),
         ("", "", Phase.EMPTY, None, False),
+        (f"marker:tables\nmarker:searching\nuuid: {OURS}\n", "", Phase.SEARCHING, None, False),
         (WAITING.format(OURS), "no banner yet", Phase.STARTING, None, False),
         (f"marker:tables\nuuid: {OURS}\n", BANNER.format(7), Phase.STARTING, None, False),
     ],
