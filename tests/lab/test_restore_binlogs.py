@@ -6,6 +6,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils.objects import condition_o
 from lab.shell import wait_until
 from tests.support.backups import azure_storage, backups_of
 from tests.support.cluster import ONE_MEMBER
+from tests.support.resources import resource_of
 from tests.support.restores import (
     deployed,
     good_backup,
@@ -52,6 +53,12 @@ def server_time(cluster):
     return f"{now:%Y-%m-%dT%H:%M:%SZ}"
 
 
+def assert_filled(cluster, rows):
+    assert orders(cluster) == rows
+    for user in ("monitor", "operator", "xtrabackup", "replication"):
+        assert cluster.sql("SELECT 1", user=user) == [(1,)]
+
+
 def test_a_failed_replay_brings_the_old_data_back_and_a_skip_keeps_the_rest(cluster):
     set_orders(cluster, 1)
     good_backup(cluster, "base", "azure")
@@ -87,14 +94,17 @@ def test_into_another_cluster_with_other_passwords(cluster, kubectl, namespace, 
     source.pop("extensions")
     binlogs = {"azure": cluster.resource["spec"]["backup"]["storages"]["binlogs"]["azure"]}
 
-    with deployed(kubectl, namespace, tmp_path, ONE_MEMBER, name="copy") as copy:
+    request = resource_of("Restore", {"pxcCluster": "copy", "backupSource": source}, "fill")
+
+    with deployed(kubectl, namespace, tmp_path, ONE_MEMBER, "copy", [request]) as copy:
         assert copy.secret("copy-secrets")["root"] != cluster.secret("demo-secrets")["root"]
-        for point, rows in (({}, [1]), ({"until": moment, "binlog_source": binlogs}, [1, 2])):
-            result = restore(copy, None, backup_source=source, **point)
-            assert result["restore"]["state"] == "Succeeded"
-            assert orders(copy) == rows
-            for user in ("monitor", "operator", "xtrabackup", "replication"):
-                assert copy.sql("SELECT 1", user=user) == [(1,)]
+        assert_filled(copy, [1])
+
+        result = restore(copy, None, backup_source=source, until=moment, binlog_source=binlogs)
+        assert result["restore"]["state"] == "Succeeded"
+        # The Restore that is still in the file does not run again.
+        assert copy.deploy().changed == 0
+        assert_filled(copy, [1, 2])
 
 
 def test_a_gap_is_shown_and_refused_unless_overridden(cluster):

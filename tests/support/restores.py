@@ -86,7 +86,7 @@ def scratch_claims(cluster):
 
 
 @contextmanager
-def deployed(kubectl, namespace, folder, spec, name="demo"):
+def deployed(kubectl, namespace, folder, spec, name="demo", documents=()):
     """With the storages s3, azure, pvc and binlogs, under a prefix of the namespace's own."""
     storages = {
         "s3": s3_storage(namespace),
@@ -94,7 +94,7 @@ def deployed(kubectl, namespace, folder, spec, name="demo"):
         "binlogs": s3_storage(f"{namespace}/binlogs"),
     }
     cluster = LabCluster(kubectl, namespace, folder, {"backup": {"storages": storages}}, name)
-    cluster.edit(spec).others.append(azure_secret("azure"))
+    cluster.edit(spec).others += [azure_secret("azure"), *documents]
     try:
         cluster.deploy()
         yield cluster

@@ -34,7 +34,10 @@ def download(ctx: Pass, run: Run) -> Outcome:
     on_claim = run.plan.source["storage_type"] == "filesystem"
     if on_claim and not run.progress.mark and (serving := _serve_claim(ctx, run)) != DONE:
         return serving
-    job = download_job(ctx.cluster, run.plan, **_first_members_place(ctx))
+    place = _first_members_place(ctx)
+    if place is None and not run.progress.mark:
+        return Outcome(waiting="the first member is to get a volume")
+    job = download_job(ctx.cluster, run.plan, **place or {})
     outcome = run_job(ctx, run, job, restore_of(run))
     if outcome == DONE:
         remove_source(ctx, run)
@@ -92,16 +95,18 @@ def _has_lost_its_node(ctx: Pass, pod: Object) -> bool:
     return trouble is not None and trouble.reason == "NodeUnreachable"
 
 
-def _first_members_place(ctx: Pass) -> dict[str, str]:
-    claim = ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
-    if claim is None or is_terminating(claim) or not dig(claim, "spec", "volumeName"):
-        return {}
+def _first_members_place(ctx: Pass) -> dict[str, str] | None:
+    """None while its StatefulSet is about to choose one; empty if the restore is free to."""
     first = names.pod(ctx.cluster, "pxc", 0)
     for pod in ctx.pods("pxc"):
         node = dig(pod, "spec", "nodeName")
-        if name_of(pod) == first and node and not _has_lost_its_node(ctx, pod):
+        staying = not (is_terminating(pod) or _has_lost_its_node(ctx, pod))
+        if name_of(pod) == first and node and staying:
             return {"node": node}
-    return {"claim": name_of(claim)}
+    claim = ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
+    if claim and dig(claim, "spec", "volumeName") and not is_terminating(claim):
+        return {"claim": name_of(claim)}
+    return None if ctx.cluster.spec.pxc.size else {}
 
 
 def _serve_claim(ctx: Pass, run: Run) -> Outcome:

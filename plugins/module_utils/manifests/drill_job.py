@@ -40,7 +40,8 @@ fi
 mysqld "${options[@]}" &
 server=$!
 trap 'kill -s KILL $server 2>/dev/null || true' EXIT
-until sql --execute='DO 1' 2>/dev/null; do
+until refusal=$(sql --execute='DO 1' 2>&1); do
+  [[ $refusal =~ ERROR\ 20(02|13) ]] || fail "the server cannot be asked: $refusal"
   kill -0 $server 2>/dev/null ||
     fail "the server does not start: $(grep -m 1 -F '[ERROR]' "$RUN/drill.log")"
   sleep 0.2
