@@ -9,6 +9,8 @@ from typing import Any
 
 Object = dict[str, Any]
 
+KUBECTL_ANNOTATION = "kubectl.kubernetes.io/last-applied-configuration"
+
 
 def dig(node: Any, *path: str, default: Any = None) -> Any:
     for key in path:
@@ -30,6 +32,10 @@ def labels_of(obj: Object | None) -> dict[str, str]:
 
 def annotations_of(obj: Object | None) -> dict[str, str]:
     return dict(dig(obj, "metadata", "annotations", default={}))
+
+
+def owners_of(obj: Object) -> list[Object]:
+    return list(dig(obj, "metadata", "ownerReferences", default=[]))
 
 
 def is_terminating(obj: Object) -> bool:

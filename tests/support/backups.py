@@ -4,12 +4,9 @@ from ansible_collections.pxc.k8s.plugins.module_utils.task import Task
 from ansible_collections.pxc.k8s.plugins.modules import backup as module
 
 from lab import stores
+from tests.support.kube_objects import secret
 
 DELETE = "percona.com/delete-backup"
-
-
-def secret(name, **values):
-    return {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": values}
 
 
 def s3_secret(name, key=stores.S3_SECRET_KEY):

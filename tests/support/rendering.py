@@ -9,9 +9,8 @@ from ansible_collections.pxc.k8s.plugins.module_utils.scheduler.program import p
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.bundle import sort_documents
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load_documents
 
-from tests.support.resources import CLAIM, ROOT, cluster_resource
+from tests.support.resources import CLAIM, CONFORMANCE, cluster_resource
 
-CONFORMANCE = ROOT.resolve().parent / "shared" / "conformance"
 PROXYSQL = {"haproxy.enabled": False, "proxysql": {"enabled": True, "size": 2, "volumeSpec": CLAIM}}
 
 
@@ -30,10 +29,6 @@ def objects_with(fields=None, *given):
     """The objects of the small cluster `db` with these fields, by "Kind name"."""
     objects = rendered(cluster_resource(fields), *given, namespace="shop")
     return {describe(obj): obj for obj in objects}
-
-
-def given_secret(name, **values):
-    return {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": values}
 
 
 def conformance_cases():

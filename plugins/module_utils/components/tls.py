@@ -8,7 +8,8 @@ from .. import kinds
 from ..kinds import kind_of
 from ..kube.desired import HASH_ANNOTATION
 from ..manifests import certificates
-from ..manifests.certificates import GENERATED, Request, certificate_requests
+from ..manifests.certificates import Request, certificate_requests
+from ..manifests.secrets import GENERATED_KEY
 from ..objects import Object, annotations_of, dig, name_of
 from ..passes.context import Pass
 from ..procedures.certificate_origin import (
@@ -86,7 +87,7 @@ def _choose_issuer(ctx: Pass, origins: Mapping[Request, Origin], *, as_adopted: 
     if recorded or found != {Origin.MISSING}:
         return Origin.SELF
     authority = ctx.get(kinds.SECRET, certificates.authority_name(ctx.cluster))
-    if GENERATED in annotations_of(authority) or not tls_cert_manager.is_installed(ctx):
+    if GENERATED_KEY in annotations_of(authority) or not tls_cert_manager.is_installed(ctx):
         return Origin.SELF
     return Origin.CERT_MANAGER
 
@@ -123,7 +124,7 @@ def _made_for_cluster(ctx: Pass) -> Iterator[Object]:
     for request in certificate_requests(cluster):
         for name in (certificates.staged_name(request), certificates.kept_name(request)):
             notes = annotations_of(secret := ctx.get(kinds.SECRET, name))
-            if secret and (GENERATED in notes or notes.get(CERTIFICATE_NAME) == request.name):
+            if secret and (GENERATED_KEY in notes or notes.get(CERTIFICATE_NAME) == request.name):
                 yield secret
     yield from _authority_objects(ctx)
 

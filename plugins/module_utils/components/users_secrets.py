@@ -5,8 +5,8 @@ from __future__ import annotations
 from .. import kinds
 from ..kube.client import ApiError
 from ..manifests import names
-from ..manifests.secrets import GENERATED
-from ..objects import annotations_of, name_of
+from ..manifests.secrets import is_generated
+from ..objects import name_of
 from ..passes import mounted_files
 from ..passes.context import Pass
 from ..passes.database import running_pods
@@ -47,7 +47,7 @@ def reconcile(ctx: Pass) -> None:
     restarts = restarts_for(ctx, others.keys() & known.keys())
     write_secret(ctx, internal_name, known | others | applied, annotations=restarts, internal=True)
     init_secret = ctx.get(kinds.SECRET, names.mysql_init_secret(ctx.cluster))
-    if GENERATED.items() <= annotations_of(init_secret).items():
+    if is_generated(init_secret):
         write_init_file(ctx, read_ledger(ctx))
 
 

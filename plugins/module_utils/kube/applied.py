@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ..objects import Object, annotations_of, dig
-from .desired import HASH_ANNOTATION, KUBECTL_ANNOTATION, RECORD_PREFIX
+from ..objects import KUBECTL_ANNOTATION, Object, annotations_of, dig
+from .desired import HASH_ANNOTATION, RECORD_PREFIX
 from .schema import Path, Schema
 from .transport import USER_AGENT
 

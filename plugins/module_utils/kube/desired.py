@@ -9,11 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import PxcError
-from ..objects import Object, describe, dig, encode_data, secret_data
+from ..objects import KUBECTL_ANNOTATION, Object, describe, dig, encode_data, secret_data
 from .schema import Path, Schema
 
 HASH_ANNOTATION = "percona.com/last-config-hash"
-KUBECTL_ANNOTATION = "kubectl.kubernetes.io/last-applied-configuration"
 RECORD_PREFIX = "applied.pxc.k8s/"
 
 _AUTHORED_METADATA = ("name", "namespace", "labels", "annotations", "finalizers", "ownerReferences")

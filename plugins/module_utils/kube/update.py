@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from typing import NamedTuple
 
-from ..objects import Object, annotations_of
+from ..objects import KUBECTL_ANNOTATION, Object, annotations_of
 from .applied import Record, inherited, managers_of, outline, read_record
-from .desired import HASH_ANNOTATION, KUBECTL_ANNOTATION, RECORD_PREFIX, hash_of
+from .desired import HASH_ANNOTATION, RECORD_PREFIX, hash_of
 from .diff import Difference, differences
 from .merge import merge
 from .schema import Schema

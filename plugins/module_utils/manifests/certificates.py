@@ -9,15 +9,15 @@ from typing import NamedTuple
 from .. import kinds
 from ..objects import Object, encode_data
 from ..spec.cluster import Cluster
+from ..spec.cluster_rules import CA_RENEWAL_LEAD
 from ..spec.duration import format_duration
 from ..spec.versions import Feature
 from .labels import cluster_labels, common_labels
 from .parts import compact, manifest
+from .secrets import GENERATED
 
-GENERATED = "pxc.k8s/generated"
 # The last value of spec.extensions.caRotation that was acted on; it must outlive the cluster.
 SERVED_ROTATION = "pxc.k8s/ca-rotation"
-_RENEW_AUTHORITY_BEFORE = timedelta(hours=730)
 
 
 class Request(NamedTuple):
@@ -78,7 +78,7 @@ def tls_secret(
     data: Mapping[str, bytes],
     annotations: Mapping[str, str] | None = None,
 ) -> Object:
-    marks = {GENERATED: "true", **(annotations or {})}
+    marks = {**GENERATED, **(annotations or {})}
     body = {"type": "kubernetes.io/tls", "data": encode_data(data)}
     return manifest(cluster, kinds.SECRET, name, cluster_labels(cluster), marks, **body)
 
@@ -100,7 +100,7 @@ def authority_objects(cluster: Cluster) -> list[Object]:
         "isCA": True,
         "issuerRef": {"kind": "Issuer", "name": root},
         "duration": format_duration(cluster.spec.tls.ca_validity_duration),
-        "renewBefore": format_duration(_RENEW_AUTHORITY_BEFORE),
+        "renewBefore": format_duration(CA_RENEWAL_LEAD),
     }
     signing = {"ca": {"secretName": authority}}
     return [

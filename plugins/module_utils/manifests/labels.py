@@ -8,14 +8,15 @@ from ..spec.versions import Feature
 NAME = "app.kubernetes.io/name"
 INSTANCE = "app.kubernetes.io/instance"
 COMPONENT = "app.kubernetes.io/component"
+APPLICATION = "percona-xtradb-cluster"
 
 
 def cluster_labels(cluster: Cluster) -> dict[str, str]:
     return {
-        NAME: "percona-xtradb-cluster",
+        NAME: APPLICATION,
         INSTANCE: cluster.name,
         "app.kubernetes.io/managed-by": "percona-xtradb-cluster-operator",
-        "app.kubernetes.io/part-of": "percona-xtradb-cluster",
+        "app.kubernetes.io/part-of": APPLICATION,
     }
 
 

@@ -13,13 +13,18 @@ from .labels import cluster_labels
 from .parts import manifest
 
 # Marks the Secrets that a teardown with data deletion may remove.
-GENERATED = {"pxc.k8s/generated": "true"}
+GENERATED_KEY = "pxc.k8s/generated"
+GENERATED = {GENERATED_KEY: "true"}
 LAST_APPLIED = "last-applied-secret"
 
 
 def generated_secret(cluster: Cluster, name: str, values: Mapping[str, bytes]) -> Object:
     labels, data = cluster_labels(cluster), encode_data(values)
     return manifest(cluster, kinds.SECRET, name, labels, GENERATED, type="Opaque", data=data)
+
+
+def is_generated(secret: Object | None) -> bool:
+    return GENERATED.items() <= annotations_of(secret).items()
 
 
 def custom_user_secret(cluster: Cluster) -> str:

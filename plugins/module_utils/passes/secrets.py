@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from .. import kinds
 from ..manifests.secrets import generated_secret
-from ..objects import Object, annotations_of, dig, encode_data, labels_of, secret_data
+from ..objects import Object, annotations_of, encode_data, labels_of, owners_of, secret_data
 from ..procedures.ownership import check_ownership
 from .context import Pass
 
@@ -43,11 +43,10 @@ def write_secret(
     if internal:
         check_ownership(live, ctx.resource, ctx.resource)
     marks = fresh if internal else None
-    owners = dig(live, "metadata", "ownerReferences", default=[])
     metadata = {
         "labels": labels_of(live) | labels_of(marks),
         "annotations": annotations_of(live) | annotations_of(marks) | dict(annotations or {}),
-        "ownerReferences": [owner for owner in owners if owner["kind"] != kinds.CLUSTER.kind],
+        "ownerReferences": [ref for ref in owners_of(live) if ref["kind"] != kinds.CLUSTER.kind],
     }
     metadata = {k: v for k, v in metadata.items() if v != (live["metadata"].get(k) or type(v)())}
     before = secret_data(live)

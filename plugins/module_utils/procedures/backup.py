@@ -19,7 +19,16 @@ from ..manifests.backup_setup import (
     starting_status,
     unknown_storage,
 )
-from ..objects import Object, condition_of, describe, dig, is_terminating, name_of, timestamp
+from ..objects import (
+    Object,
+    condition_of,
+    describe,
+    dig,
+    is_terminating,
+    name_of,
+    owners_of,
+    timestamp,
+)
 from .backup_steps import (
     FAILED,
     RUNNING,
@@ -114,7 +123,7 @@ def _start(facts: Facts) -> Step:
 
 
 def _name_taken(facts: Facts, job: Object) -> Step:
-    owners = [owner["name"] for owner in dig(job, "metadata", "ownerReferences", default=[])]
+    owners = [owner["name"] for owner in owners_of(job)]
     if is_terminating(job) or name_of(facts.backup) in owners:
         return _wait_to_start(facts, f"{describe(job)} of an earlier backup is being deleted")
     return _fail(facts, f"{describe(job)} exists and is not this backup's; choose another name")

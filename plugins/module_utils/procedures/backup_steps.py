@@ -7,8 +7,16 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from ..manifests.backup_setup import CLAIM_OF, DELETE_BACKUP, DELETE_S3_BACKUP, BackupSetup, uid_of
-from ..objects import Object, annotations_of, describe, dig, is_terminating, name_of
-from ..objects import owner_reference as reference_to
+from ..objects import (
+    Object,
+    annotations_of,
+    describe,
+    dig,
+    is_terminating,
+    name_of,
+    owner_reference,
+    owners_of,
+)
 from .job_outcome import JobView
 
 STARTING, RUNNING, SUSPENDED = "Starting", "Running", "Suspended"
@@ -88,8 +96,7 @@ def needs_work(backup: Object) -> bool:
 
 
 def is_owned_by(obj: Object, backup: Object) -> bool:
-    owners = dig(obj, "metadata", "ownerReferences", default=[])
-    return any(owner["uid"] == uid_of(backup) for owner in owners)
+    return any(owner["uid"] == uid_of(backup) for owner in owners_of(obj))
 
 
 def is_claim_of(claim: Object, backup: Object) -> bool:
@@ -105,7 +112,7 @@ def is_claim_of(claim: Object, backup: Object) -> bool:
 def create(obj: Object, backup: Object, *, owned: bool = True) -> Write:
     metadata = obj["metadata"] | {"namespace": backup["metadata"]["namespace"]}
     if owned:
-        metadata["ownerReferences"] = [reference_to(backup)]
+        metadata["ownerReferences"] = [owner_reference(backup)]
     return Write(f"created {describe(obj)}", "create", obj | {"metadata": metadata})
 
 

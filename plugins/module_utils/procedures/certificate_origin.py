@@ -8,14 +8,14 @@ from .. import kinds
 from ..errors import PxcError
 from ..kinds import Lookup
 from ..manifests.certificates import (
-    GENERATED,
     Request,
     certificate_requests,
     issuer_reference,
     own_issuer_name,
 )
 from ..manifests.labels import INSTANCE
-from ..objects import Object, annotations_of, dig, labels_of
+from ..manifests.secrets import is_generated
+from ..objects import Object, annotations_of, dig, labels_of, owners_of
 from ..spec.cluster import Cluster
 from .credentials import read_credentials
 from .issuance import ORGANIZATION
@@ -44,7 +44,7 @@ def origin_of(cluster: Cluster, request: Request, lookup: Lookup) -> Origin:
 
 def self_issued_origin(cluster: Cluster, secret: Object) -> Origin:
     """By the certificate too, since `kubectl apply` of a user's own leaves labels in place."""
-    owners = dig(secret, "metadata", "ownerReferences", default=[])
+    owners = owners_of(secret)
     if not is_labelled_for(secret, cluster.name) and not any(
         (owner["kind"], owner["name"]) == (kinds.CLUSTER.kind, cluster.name) for owner in owners
     ):
@@ -56,7 +56,7 @@ def self_issued_origin(cluster: Cluster, secret: Object) -> Origin:
     issuer, subject = certificate.issuer.rfc4514_string(), certificate.subject.rfc4514_string()
     if (issuer, subject) == ("O=Root CA", "O=PXC"):
         return Origin.PERCONA
-    ours = issuer.endswith(f",O={ORGANIZATION}") and annotations_of(secret).get(GENERATED) == "true"
+    ours = issuer.endswith(f",O={ORGANIZATION}") and is_generated(secret)
     return Origin.SELF if ours else Origin.USER
 
 

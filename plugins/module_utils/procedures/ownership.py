@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from ..errors import PxcError
-from ..manifests.labels import INSTANCE, NAME
-from ..objects import Object, describe, dig, labels_of, name_of
-
-_APPLICATION = "percona-xtradb-cluster"
+from ..manifests.labels import APPLICATION, INSTANCE, NAME
+from ..objects import Object, describe, dig, labels_of, name_of, owners_of
 
 
 class NameClashError(PxcError):
@@ -17,13 +15,12 @@ def is_labelled_for(obj: Object, cluster_name: str) -> bool:
     """A Helm release of the same name shares the instance label, but not the application's."""
     # StatefulSets and older budgets have no labels of their own, only a selector.
     labels = labels_of(obj) or dig(obj, "spec", "selector", "matchLabels", default={})
-    return labels.get(INSTANCE) == cluster_name and labels.get(NAME, _APPLICATION) == _APPLICATION
+    return labels.get(INSTANCE) == cluster_name and labels.get(NAME, APPLICATION) == APPLICATION
 
 
 def check_ownership(live: Object, cluster: Object, owner: Object) -> None:
     name = name_of(cluster)
-    references = dig(live, "metadata", "ownerReferences", default=[])
-    controller = next((entry for entry in references if entry.get("controller")), None)
+    controller = next((entry for entry in owners_of(live) if entry.get("controller")), None)
     if controller:
         # By name, not UID: a resource that was deleted and applied again takes its objects back.
         ours = {(cluster["kind"], name), (owner["kind"], name_of(owner))}

@@ -19,7 +19,7 @@ from .user_rules import user_problems
 _RESERVED_CHANNELS = ("group_replication_applier", "group_replication_recovery")
 _LEAST_MEMORY = "12Mi"
 _SHORTEST_CERTIFICATE = timedelta(hours=1)
-_CA_RENEWAL_LEAD = timedelta(hours=730)
+CA_RENEWAL_LEAD = timedelta(hours=730)
 
 
 def rule_problems(spec: ClusterSpec, name: str) -> Iterator[Problem]:
@@ -111,7 +111,7 @@ def _security(spec: ClusterSpec) -> Iterator[Problem]:
         return
     if tls.cert_validity_duration < _SHORTEST_CERTIFICATE:
         yield Problem("spec.tls.certValidityDuration", "must be at least 1h")
-    if tls.ca_validity_duration <= _CA_RENEWAL_LEAD:
+    if tls.ca_validity_duration <= CA_RENEWAL_LEAD:
         yield Problem("spec.tls.caValidityDuration", "must be longer than 730h")
     elif tls.ca_validity_duration < tls.cert_validity_duration:
         yield Problem("spec.tls.caValidityDuration", "must be at least certValidityDuration")

@@ -10,7 +10,7 @@ from typing import Any
 
 from .. import kinds
 from ..errors import PxcError
-from ..objects import Object, describe, dig
+from ..objects import KUBECTL_ANNOTATION, Object, describe, dig
 from .limits import MAX_BYTES, TOO_DEEP, TOO_LARGE, InputError, plain_json
 from .yaml_reader import read_yaml
 
@@ -24,7 +24,6 @@ _SERVER_METADATA = (
     "managedFields",
     "selfLink",
 )
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 def load_documents(source: str | list[Any] | Object) -> list[Object]:
@@ -109,7 +108,11 @@ def _applicable(obj: Object) -> Object:
     for key in _SERVER_METADATA:
         metadata.pop(key, None)
     annotations = metadata.get("annotations")
-    if isinstance(annotations, dict) and annotations.pop(_LAST_APPLIED, None) and not annotations:
+    if (
+        isinstance(annotations, dict)
+        and annotations.pop(KUBECTL_ANNOTATION, None)
+        and not annotations
+    ):
         del metadata["annotations"]
     obj.pop("status", None)
 

@@ -11,7 +11,8 @@ from ansible_collections.pxc.k8s.plugins.module_utils.objects import describe
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.rendering import given_secret, objects_with, rendered
+from tests.support.kube_objects import secret
+from tests.support.rendering import objects_with, rendered
 from tests.support.resources import CLAIM, cluster_resource, resource_of
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
@@ -29,20 +30,20 @@ def test_snapshot(name):
 
 
 def test_no_secret_is_in_the_stream():
-    secrets = [given_secret(name, root="hunter2") for name in ("db-secrets", "db-ssl", "db-pxc")]
+    secrets = [secret(name, root="hunter2") for name in ("db-secrets", "db-ssl", "db-pxc")]
     objects = objects_with({}, *secrets)
     assert not [name for name in objects if name.startswith("Secret")]
     assert "hunter2" not in yaml_stream(list(objects.values()))
 
 
 def test_a_secret_of_another_namespace_does_not_count():
-    elsewhere = given_secret("db-pxc", key="value")
+    elsewhere = secret("db-pxc", key="value")
     assert rendered(cluster_resource(), elsewhere) == rendered(cluster_resource())
 
 
 def test_cert_manager_is_asked_only_for_certificates_that_are_missing():
     issued = {"Issuer", "Certificate"}
-    own = [given_secret(name, **{"tls.crt": "x"}) for name in ("db-ssl", "db-ssl-internal")]
+    own = [secret(name, **{"tls.crt": "x"}) for name in ("db-ssl", "db-ssl-internal")]
     assert issued <= kinds_of(cluster_resource(), cert_manager=True)
     assert not issued & kinds_of(cluster_resource())
     assert not issued & kinds_of(cluster_resource(), *own, cert_manager=True)

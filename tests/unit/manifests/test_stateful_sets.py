@@ -5,7 +5,8 @@ from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests import pxc
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.update import updated
 
-from tests.support.rendering import PROXYSQL, given_secret, objects_with, rendering
+from tests.support.kube_objects import secret
+from tests.support.rendering import PROXYSQL, objects_with, rendering
 from tests.support.resources import CLAIM, cluster_resource, cluster_with
 
 PMM = {"pmm": {"enabled": True, "serverHost": "pmm"}}
@@ -61,7 +62,7 @@ def test_images_and_pull_secrets(component, images):
         "logcollector": {"enabled": True, "image": "registry.test:5000/logs"},
         "pmm.image": "registry.test:5000/pmm",
     }
-    spec = pod(component, fields, given_secret("db-secrets", pmmservertoken="t"))
+    spec = pod(component, fields, secret("db-secrets", pmmservertoken="t"))
     found = {entry["name"]: entry["image"] for entry in spec["initContainers"] + spec["containers"]}
     expected = images | {"pxc-init": "init", "pmm-client": "pmm"}
     assert found == {name: f"registry.test:5000/{image}" for name, image in expected.items()}
@@ -80,7 +81,7 @@ def test_claims_keep_their_class_and_source(component):
 
 
 @pytest.mark.parametrize(
-    ("secret", "subject", "restarted"),
+    ("name", "subject", "restarted"),
     [
         ("db-ssl", "ssl", {"pxc", "proxysql"}),
         ("db-ssl-internal", "ssl-internal", {"pxc", "proxysql"}),
@@ -95,10 +96,10 @@ def test_claims_keep_their_class_and_source(component):
         ("db-mysql-init", "", set()),
     ],
 )
-def test_a_changed_secret_restarts_only_the_pods_that_read_it(secret, subject, restarted):
+def test_a_changed_secret_restarts_only_the_pods_that_read_it(name, subject, restarted):
     for component in ("pxc", "haproxy", "proxysql"):
         before, after = (
-            hashes(component, {"vaultSecretName": "keyring"}, given_secret(secret, key=value))
+            hashes(component, {"vaultSecretName": "keyring"}, secret(name, key=value))
             for value in "ab"
         )
         changed = [name for name in after if before[name] != after[name]]
@@ -106,7 +107,7 @@ def test_a_changed_secret_restarts_only_the_pods_that_read_it(secret, subject, r
 
 
 def test_the_default_vault_secret_is_not_hashed():
-    assert hashes("pxc", {}, given_secret("db-vault", key="a")) == hashes("pxc")
+    assert hashes("pxc", {}, secret("db-vault", key="a")) == hashes("pxc")
 
 
 def test_the_configuration_is_hashed_as_its_config_map():
@@ -137,8 +138,8 @@ def test_haproxy_checks_follow_the_timings_and_the_spec(fields, expected):
 
 @pytest.mark.parametrize(("version", "expected"), [("1.19.0", "check"), ("1.16.0", None)])
 def test_check_options_in_the_environment_secret_are_not_overridden(version, expected):
-    secret = given_secret("db-env-vars-haproxy", HA_SERVER_OPTIONS="check")
-    spec = pod("haproxy", {"crVersion": version}, secret)
+    given = secret("db-env-vars-haproxy", HA_SERVER_OPTIONS="check")
+    spec = pod("haproxy", {"crVersion": version}, given)
     assert variables(spec, "pxc-monit").get("HA_SERVER_OPTIONS") == expected
 
 
@@ -151,7 +152,7 @@ def test_check_options_in_the_environment_secret_are_not_overridden(version, exp
     ],
 )
 def test_the_environment_secret_overrides_the_allocator(given, expected):
-    spec = pod("pxc", {"pxc.mysqlAllocator": "tcmalloc"}, given_secret("db-env-vars-pxc", **given))
+    spec = pod("pxc", {"pxc.mysqlAllocator": "tcmalloc"}, secret("db-env-vars-pxc", **given))
     assert variables(spec, "pxc").get("LD_PRELOAD") == expected
 
 
@@ -164,8 +165,8 @@ def test_the_environment_secret_overrides_the_allocator(given, expected):
     ],
 )
 def test_the_credentials_choose_how_pmm_logs_in(keys, user, key):
-    secret = given_secret("db-secrets", **dict.fromkeys(keys, "value"))
-    found = variables(pod("pxc", PMM | {"pmm.serverUser": "admin"}, secret), "pmm-client")
+    given = secret("db-secrets", **dict.fromkeys(keys, "value"))
+    found = variables(pod("pxc", PMM | {"pmm.serverUser": "admin"}, given), "pmm-client")
     assert found["PMM_AGENT_SERVER_USERNAME"] == user
     assert found["PMM_AGENT_SERVER_PASSWORD"]["secretKeyRef"] == {"name": "internal-db", "key": key}
 
@@ -259,7 +260,7 @@ def test_openshift_chooses_the_volume_group_itself():
     ],
 )
 def test_a_setting_without_effect_is_named(fields, warning):
-    secret = given_secret("db-haproxy", key="value")
-    result = rendering(cluster_resource(fields), secret, namespace="shop")
+    given = secret("db-haproxy", key="value")
+    result = rendering(cluster_resource(fields), given, namespace="shop")
     assert [warning in text for text in result.warnings] == [True]
-    assert objects_with({}, secret)["StatefulSet db-pxc"] in result.objects
+    assert objects_with({}, given)["StatefulSet db-pxc"] in result.objects
