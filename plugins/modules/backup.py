@@ -103,6 +103,7 @@ backup:
 
 from typing import Any
 
+from ..module_utils.operator.percona import refuse_beside_percona
 from ..module_utils.passes.backup_request import delete_backup, take_backup
 from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
 
@@ -119,6 +120,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
 
 
 def run(task: Task) -> dict[str, Any]:
+    refuse_beside_percona(task.client, [task.params["namespace"] or task.client.namespace])
     return take_backup(task) if task.params["state"] == "present" else delete_backup(task)
 
 

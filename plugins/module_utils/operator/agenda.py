@@ -13,7 +13,7 @@ SHORTEST_GAP = 1.0
 LONGEST_WAIT = 30.0
 LONGEST_BACK_OFF = 120.0
 # A run that is silent for this long no longer holds a worker's place.
-RUN_LIMIT = 300.0
+RUN_LIMIT = 180.0
 
 
 class Key(NamedTuple):

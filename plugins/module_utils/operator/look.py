@@ -58,7 +58,7 @@ def _look_at_cluster(client: Client, key: Key, resource: Object) -> Verdict:
     if steps:
         observed = [ctx.status.get(field) for field in ("observedGeneration", "state", "ready")]
         work = Work(_occasion(ctx), steps, (steps, observed), bool(ctx.pods("pxc")))
-        return _verdict(ctx)._replace(work=work)
+        return Verdict(work)
     if ctx.report.due:
         # Only a note in status is due, which needs the cluster's Lease.
         return _verdict(_pass_here(client, key))

@@ -25,7 +25,8 @@ def installation_of(options: Object) -> Installation:
     if own := related.pop(f"{_RELATED}OPERATOR", ""):
         given.setdefault("image", own)
     watch = list(dict.fromkeys(given.get("watch", [])))
-    setup = Installation(**given | {"related_images": related, "watch": watch})
+    given |= {"related_images": related, "watch": watch}
+    setup = Installation(**given)
     if problems := _problems(setup):
         raise PxcError("the operator's settings are invalid: " + "; ".join(problems))
     return setup

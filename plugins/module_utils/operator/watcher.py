@@ -108,7 +108,7 @@ class Watcher:
         self._inbox.put(partial(self._on_verdict, key, verdict))
 
     def _on_verdict(self, key: Key, verdict: Verdict) -> None:
-        if verdict.pending != self._pending.pop(key, ""):
+        if verdict.pending != self._pending.pop(key, "") and not verdict.work:
             logging.info("%s: waits for: %s", key, verdict.pending or "nothing")
         if verdict.pending:
             self._pending[key] = verdict.pending
