@@ -59,6 +59,13 @@ def test_a_rollout_stops_at_a_member_that_does_not_return_until_the_spec_is_corr
     assert cluster.pod_uids("pxc")["demo-pxc-1"] == pods["demo-pxc-1"]
 
 
+def test_a_broken_proxy_is_replaced_when_the_spec_is_corrected(cluster):
+    image = cluster.resource["spec"]["haproxy"]["image"]
+    cluster.edit({"haproxy": {"image": "absent:1", "imagePullPolicy": "Never"}}).deploy(fails=True)
+    cluster.edit({"haproxy": {"image": image, "imagePullPolicy": "IfNotPresent"}}).deploy()
+    assert cluster.status()["haproxy"]["ready"] == 2
+
+
 def test_scaling_to_five_and_back_loses_nothing(lab, cluster):
     with Load(lab, cluster) as load:
         cluster.edit({"pxc": {"size": 5}}).deploy()

@@ -2,7 +2,6 @@
 
 import pytest
 
-from lab.shell import wait_until
 from tests.support import scenarios
 from tests.support.load import Load
 
@@ -60,10 +59,11 @@ def test_the_first_volume_of_a_paused_cluster_is_lost(lab, cluster):
 
 
 @pytest.mark.slow
-def test_going_behind_the_known_position_needs_the_users_word(lab, cluster):
+def test_going_behind_the_known_position_needs_the_users_word(cluster):
+    cluster.edit({"pause": True}).deploy()
     ahead = {"data": {"seqno": "999999999"}}
     cluster.client.patch(cluster.get("configmap", "demo-pxc-history"), ahead)
-    scenarios.kill_all(lab, cluster)
+    cluster.edit({"pause": False})
     assert "had reached position 999999999" in cluster.deploy(fails=True).output
     assert "restarted the cluster" in cluster.edit(ACCEPT).deploy().output
     assert cluster.condition("Degraded")["reason"] == "OverrideLeft"
@@ -82,10 +82,8 @@ def test_a_member_that_cannot_be_scheduled_is_named_with_the_override(lab, clust
             message = cluster.deploy(fails=True).output.rpartition("cannot go on")[2]
             assert "demo-pxc-0 cannot start" in message
             assert "acceptDataLoss" in message
-            cluster.edit(ACCEPT)
-            wait_until(
-                lambda: "restarted the cluster" in cluster.deploy(fails=None).output, "a recovery"
-            )
+            assert "restarted the cluster" in cluster.edit(ACCEPT).deploy(fails=True).output
+            assert cluster.status()["pxc"]["ready"] == 2
             load.await_write()
         finally:
             cluster.kubectl("uncordon", node)

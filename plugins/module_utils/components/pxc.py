@@ -7,14 +7,15 @@ from dataclasses import replace
 from .. import kinds
 from ..manifests import names, pxc
 from ..manifests.founding_guard import has_ephemeral_data
-from ..objects import Object, dig, is_ready, is_terminating, name_of
+from ..objects import Object, dig, is_ready, is_terminating, name_of, ordinal_of
 from ..passes.context import Pass
 from ..passes.health import live_workload
 from ..passes.members import ask_members, claimed_ordinals, data_claims, is_waiting, members
 from ..procedures.members import Phase
+from ..procedures.pod_trouble import trouble_of
 from ..procedures.scaling import safe_replicas
 from .history import History, forget_history, read_history, write_history
-from .recovery import keep_history, recover
+from .recovery import RECOVERING, keep_history, recover
 from .rollout import roll_out
 from .tls import is_issued
 from .workload import apply_workload
@@ -43,8 +44,15 @@ def reconcile(ctx: Pass) -> None:
     )
     if replicas > wanted:
         ctx.waiting("Scaling", f"{replicas} members run until the {wanted} that stay are synced")
+    first = _first_to_schedule(ctx, replicas)
+    if first:
+        desired["spec"] |= {"ordinals": {"start": first}, "replicas": replicas - first}
     stateful_set = apply_workload(ctx, "pxc", desired)
-    if wanted == 0:
+    if replicas != current:
+        ctx.shared.pop("members", None)
+    if first:
+        ctx.waiting(RECOVERING, "the members that still have a volume start first")
+    elif wanted == 0:
         finish_stopping(ctx)
     elif live is not None:
         recover(ctx, stateful_set)
@@ -70,6 +78,17 @@ def finish_stopping(ctx: Pass) -> None:
     pods = ctx.pods("pxc")
     if pods and not is_ready(pods[-1]):
         ctx.delete(pods[-1], why="the cluster is stopping")
+
+
+def _first_to_schedule(ctx: Pass, replicas: int) -> int:
+    """Past members that lost their claims: a new one could take the node of another's volume."""
+    pods = {ordinal_of(pod): pod for pod in ctx.pods("pxc")}
+    if replicas < 2 or 0 in pods or ctx.create_only:
+        return 0
+    holders = {ordinal for ordinal in claimed_ordinals(ctx) if ordinal < replicas}
+    unplaced = [ordinal for ordinal in holders if not dig(pods.get(ordinal), "spec", "nodeName")]
+    troubled = any(trouble_of(pod, ctx.now) for pod in pods.values())
+    return min(holders) if unplaced and not troubled else 0
 
 
 def _prepare_start(ctx: Pass) -> None:

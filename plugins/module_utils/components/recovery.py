@@ -21,6 +21,8 @@ from ..procedures.pod_trouble import running_for, trouble_of
 from ..procedures.recovery import Bootstrap, Choice, Override, Stop
 from .history import History, read_history, write_history
 
+RECOVERING = "Recovering"
+
 _ALREADY_EXISTS = 409
 # A member that founds a primary of its own looks the same for a moment.
 _SEARCH_SECONDS = 10
@@ -33,18 +35,19 @@ def recover(ctx: Pass, stateful_set: Object) -> None:
         return
     history = history or History(members=len(found))
     has_primary = bool(phases.intersection(IN_PRIMARY))
+    override = _override(ctx)
+    spent = history.spent_override == _spelling(override) != ""
+    override = Override() if spent else override
+    _start_the_rest(ctx, stateful_set, found, override)
     if not has_primary:
-        _start_the_rest(ctx, stateful_set, found)
         _end_searches(ctx, stateful_set, found, history)
     stage = "crashed" if not has_primary else "rejoining" if history.choice else ""
     _skip_back_offs(ctx, stateful_set, stage)
-    override = _override(ctx)
-    spent = history.spent_override == _spelling(override) != ""
     step = recovery.next_step(
         found,
         known=history.position,
         choice=history.choice,
-        override=Override() if spent else override,
+        override=override,
         automatic=ctx.cluster.spec.pxc.auto_recovery,
     )
     if isinstance(step, Bootstrap):
@@ -53,7 +56,12 @@ def recover(ctx: Pass, stateful_set: Object) -> None:
         note = ". The present override was used before: remove it, deploy, and set it again"
         ctx.blocked(step.reason, step.message + (note if spent else ""))
     elif step:
-        ctx.waiting("Recovering", step.message)
+        ctx.waiting(RECOVERING, step.message)
+    elif stage and Phase.STUCK in phases:
+        # One member's trouble must not end the run while the others are on their way.
+        coming = (Phase.STARTING, Phase.JOINING, Phase.MISSING)
+        if waits := [str(m) for m in found if m.phase in coming and m.has_volume]:
+            ctx.waiting(RECOVERING, "; ".join(waits))
 
 
 def keep_history(ctx: Pass) -> None:
@@ -72,7 +80,11 @@ def keep_history(ctx: Pass) -> None:
         ctx.remember("freshStarts", None)
         if override:
             ctx.warning("OverrideLeft", "spec.extensions.recovery has no effect now: remove it")
-    elif history and history.spent_override not in ("", override):
+    elif history is None:
+        # The guard must hold from the first row on, also if some member never starts.
+        if synced := [m.position for m in members(ctx) if m.phase == Phase.SYNCED and m.position]:
+            write_history(ctx, History(members=ctx.cluster.spec.pxc.size, position=min(synced)))
+    elif history.spent_override not in ("", override):
         write_history(ctx, replace(history, spent_override=""))
 
 
@@ -97,24 +109,30 @@ def _bootstrap(ctx: Pass, member: Member, history: History) -> None:
     else:
         ctx.act(done, lambda: execute(ctx.client, pod, "pxc", ["sh", "-c", SIGNAL]))
     ctx.event("Bootstrapping", done)
-    ctx.waiting("Recovering", f"{member.name} is restarting the cluster")
+    ctx.waiting(RECOVERING, f"{member.name} is restarting the cluster")
 
 
-def _start_the_rest(ctx: Pass, stateful_set: Object, found: list[Member]) -> None:
+def _start_the_rest(
+    ctx: Pass, stateful_set: Object, found: list[Member], override: Override
+) -> None:
     """Create the pods that the StatefulSet holds back behind one that is not Ready.
 
-    Recovery needs every member's position. A pod with no peer may found a cluster, so this is
-    only safe beside a waiting member or under the founding guard.
+    A pod with no peer and no data may found a cluster. So this needs a peer, the founding guard
+    or the user's word.
     """
     phases = {member.phase for member in found}
-    guarded = ctx.cluster.spec.extensions.founding_guard and phases & {Phase.EMPTY, Phase.STUCK}
-    has_peer = phases & {Phase.CRASHED, Phase.NON_PRIMARY}
-    if not (has_peer or guarded) or not is_observed(stateful_set):
+    if phases.intersection(IN_PRIMARY):
+        held_back = any(member.phase == Phase.STUCK and not member.passing for member in found)
+    else:
+        allowed = ctx.cluster.spec.extensions.founding_guard or override.accept_data_loss
+        has_peer = phases & {Phase.CRASHED, Phase.NON_PRIMARY}
+        held_back = bool(has_peer or (allowed and phases & {Phase.EMPTY, Phase.STUCK}))
+    if not held_back or not is_observed(stateful_set):
         return
     for member in found:
         if member.phase == Phase.MISSING and member.has_volume:
             pod = member_pod(stateful_set, member.ordinal)
-            ctx.act(f"started {member.name} to learn its position", partial(_create, ctx, pod))
+            ctx.act(f"started {member.name} out of turn", partial(_create, ctx, pod))
 
 
 def _end_searches(ctx: Pass, stateful_set: Object, found: list[Member], history: History) -> None:

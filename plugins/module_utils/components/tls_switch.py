@@ -9,6 +9,7 @@ from ..passes.health import is_stopped, live_workload
 from ..procedures.certificate_origin import Origin, managed_requests
 from ..procedures.conditions import set_condition
 from ..procedures.tls_switch import MEMORY, Mode, mode_in_force, wanted_mode
+from ..spec.problems import Problem, SpecError
 
 _HOLDER = "tls"
 
@@ -26,6 +27,7 @@ def switch_mode(ctx: Pass) -> None:
         ctx.event("TLSSwitched", f"TLS was switched {verb}")
     ctx.remember(MEMORY, mode.value)
     if mode is not wanted:
+        _require_managed_pods(ctx)
         ctx.hold(_HOLDER)
         ctx.waiting("SwitchingTLS", f"stopping the whole cluster to switch TLS {verb}")
         ctx.report.forecast.append(f"stop all members, then start them with TLS {verb}")
@@ -39,6 +41,14 @@ def resume(ctx: Pass) -> None:
     """To be called once the Secrets of the mode in force exist."""
     if ctx.cluster.spec.tls.enabled == ctx.declared.spec.tls.enabled:
         ctx.release(_HOLDER)
+
+
+def _require_managed_pods(ctx: Pass) -> None:
+    for component in filter(None, ("pxc", ctx.declared.proxy)):
+        if getattr(ctx.declared.spec.extensions.strategies, component) != "manage":
+            path = f"spec.extensions.strategies.{component}"
+            reason = "must be manage while TLS is switched, because every pod has to stop"
+            raise SpecError(f"{kinds.CLUSTER.kind} {ctx.name}", [Problem(path, reason)])
 
 
 def _has_leftovers(ctx: Pass) -> bool:

@@ -8,10 +8,12 @@ from .. import kinds
 from ..manifests.disruption_budget import disruption_budget
 from ..manifests.ineffective import ineffective_settings
 from ..manifests.services import MEMBER_SERVICE, fixed_setting, services, with_ignored_metadata
-from ..objects import Object, describe, is_terminating, name_of
+from ..objects import Object, describe, is_terminating, name_of, ordinal_of
 from ..passes.context import Pass
-from ..passes.health import live_workload
+from ..passes.health import is_observed, live_workload
+from ..passes.members import is_outdated
 from ..procedures.claim_templates import kept_templates
+from ..procedures.pod_trouble import trouble_of
 from ..spec.problems import SpecError
 from .maintenance import closed_until
 
@@ -23,13 +25,17 @@ def apply_workload(ctx: Pass, component: str, stateful_set: Object) -> Object:
     live = live_workload(ctx, component)
     if live is not None and not ctx.create_only and not is_terminating(live):
         kept = _kept_claim_templates(ctx, component, stateful_set, live)
-        spec = stateful_set["spec"] | kept | _postponed_restarts(ctx, stateful_set)
+        spec = stateful_set["spec"] | kept | _postponed_restarts(ctx, component, stateful_set)
         stateful_set = stateful_set | {"spec": spec}
     # Pods find each other through the Services, so these come first.
     apply_services(ctx, component)
     applied = ctx.apply(stateful_set)
     if not is_terminating(applied):
         ctx.apply(disruption_budget(ctx.cluster, component), owner=applied)
+    if component != "pxc" and is_observed(applied):
+        # Kubernetes' rolling update never replaces a pod that is not Ready.
+        for pod in _broken_pods(ctx, component):
+            ctx.delete(pod, why="it cannot start, and the spec has changed since")
     return applied
 
 
@@ -55,6 +61,16 @@ def remove_workload(ctx: Pass, component: str) -> None:
     ctx.prune([live_workload(ctx, component)])
 
 
+def _broken_pods(ctx: Pass, component: str) -> list[Object]:
+    return [
+        pod
+        for pod in ctx.pods(component)
+        if is_outdated(ctx, pod, component)
+        and (trouble := trouble_of(pod, ctx.now))
+        and trouble.reason != "NodeUnreachable"
+    ]
+
+
 def _prune_services(ctx: Pass, component: str, wanted: Collection[Object]) -> None:
     found = ctx.find(kinds.SERVICE, MEMBER_SERVICE if component == "pxc" else component)
     ctx.prune(found, wanted)
@@ -76,10 +92,12 @@ def _kept_claim_templates(ctx: Pass, component: str, desired: Object, live: Obje
     return {"volumeClaimTemplates": kept.templates} if kept.templates else {}
 
 
-def _postponed_restarts(ctx: Pass, desired: Object) -> Object:
+def _postponed_restarts(ctx: Pass, component: str, desired: Object) -> Object:
     """Kubernetes restarts no pod below the partition, so it waits for the maintenance window."""
     strategy = desired["spec"]["updateStrategy"]
     if strategy["type"] != "RollingUpdate" or not closed_until(ctx):
         return {}
-    held_back = {"partition": desired["spec"]["replicas"]}
+    # Below it, it also makes new pods from the old template. Those that do not run yet lie above.
+    pods = _broken_pods(ctx, component)[:1]
+    held_back = {"partition": ordinal_of(pods[0]) if pods else len(ctx.pods(component))}
     return {"updateStrategy": strategy | {"rollingUpdate": held_back}}

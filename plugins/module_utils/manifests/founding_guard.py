@@ -14,7 +14,14 @@ from . import names
 CONTAINER = "founding-guard"
 HOLDING = "holding back: this volume has no data, but the cluster has had some"
 
-_SCRIPT = f"""test -d /var/lib/mysql/mysql -a ! -e /var/lib/mysql/sst_in_progress && exit 0
+# A copy that is behind the record loses its right to start alone, and waits for a recovery instead.
+_SCRIPT = f"""cd /var/lib/mysql
+if test -e /history/seqno && grep -qs '^safe_to_bootstrap: 1' grastate.dat; then
+  grep -qFf /history/uuid grastate.dat &&
+    test "$(sed -n 's/^seqno: *//p' grastate.dat)" -ge "$(cat /history/seqno)" ||
+    sed -i 's/^safe_to_bootstrap: 1/safe_to_bootstrap: 0/' grastate.dat
+fi
+test -d mysql -a ! -e sst_in_progress && exit 0
 trap 'exit 1' TERM
 while test -e /history/members; do
   timeout 3 bash -c ': </dev/tcp/"$PEERS"/3306' 2>/dev/null && exit 0
@@ -42,7 +49,7 @@ def with_founding_guard(cluster: Cluster, pod_spec: Object) -> Object:
         "command": ["bash", "-c", _SCRIPT],
         "env": [{"name": "PEERS", "value": names.unready_service(cluster, "pxc")}],
         "volumeMounts": [
-            {"name": "datadir", "mountPath": "/var/lib/mysql", "readOnly": True},
+            {"name": "datadir", "mountPath": "/var/lib/mysql"},
             {"name": "history", "mountPath": "/history", "readOnly": True},
         ],
     }

@@ -14,7 +14,7 @@ from ..manifests import founding_guard, names
 from ..objects import Object, dig, is_ready, is_terminating, labels_of, name_of, ordinal_of
 from ..procedures.crash_report import INSPECT, RECOVERY_MARKER, read_crash_report
 from ..procedures.members import IN_PRIMARY, Member, Phase, Position
-from ..procedures.pod_trouble import container_statuses, trouble_of
+from ..procedures.pod_trouble import container_statuses, is_hanging, trouble_of
 from ..sql.errors import SqlError
 from .context import Pass
 from .database import session
@@ -59,8 +59,13 @@ def pod_of(ctx: Pass, member: Member) -> Object:
 
 def data_claims(ctx: Pass) -> list[Object]:
     prefix = names.data_claim(ctx.cluster, 0).removesuffix("0")
-    claims = ctx.find(kinds.CLAIM, "pxc")
-    return [claim for claim in claims if name_of(claim).removeprefix(prefix).isdigit()]
+    labelled = {name_of(claim) for claim in ctx.find(kinds.CLAIM, "pxc")}
+    # A claim that someone made from a snapshot or a kept volume has no labels.
+    live = ctx.get(kinds.STATEFUL_SET, names.workload(ctx.cluster, "pxc"))
+    size = max(ctx.declared.spec.pxc.size, dig(live, "spec", "replicas", default=0))
+    wanted = labelled | {names.data_claim(ctx.cluster, ordinal) for ordinal in range(size)}
+    found = [ctx.get(kinds.CLAIM, name) for name in wanted if name.removeprefix(prefix).isdigit()]
+    return sorted(filter(None, found), key=ordinal_of)
 
 
 def claimed_ordinals(ctx: Pass) -> set[int]:
@@ -112,7 +117,8 @@ def _running(pod: Object, container: str) -> str:
 def _from_pod(ctx: Pass, pod: Object) -> Member:
     trouble, container = trouble_of(pod, ctx.now), _running(pod, "pxc")
     # A broken sidecar does not stop the server, which still counts towards the quorum.
-    stuck = trouble and not (container and trouble.container)
+    hanging = is_hanging(pod, ctx.now)
+    stuck = hanging or (trouble and not (container and trouble.container))
     phase = Phase.STUCK if stuck else Phase.STOPPING if is_terminating(pod) else Phase.STARTING
     return Member(
         name=name_of(pod),
@@ -120,7 +126,8 @@ def _from_pod(ctx: Pass, pod: Object) -> Member:
         container=container,
         ready=is_ready(pod),
         outdated=is_outdated(ctx, pod, "pxc"),
-        detail=trouble.message if trouble else "",
+        passing=bool(trouble and not trouble.plain and not hanging),
+        detail=trouble.message if trouble else "its pod makes no progress" if hanging else "",
     )
 
 

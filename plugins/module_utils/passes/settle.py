@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Callable
 
+from ..components.recovery import RECOVERING
 from ..errors import PxcError
 from ..kube.client import ApiError
 from ..task import Task
@@ -48,7 +49,8 @@ def settle(
         report = ctx.report
         if until(ctx) if until else report.settled:
             return ctx
-        stuck = bool(report.blocked) and not report.due and until is None
+        recovering = any(found.reason == RECOVERING for found in report.waiting)
+        stuck = bool(report.blocked) and not (report.due or recovering or until)
         blocked_passes = blocked_passes + 1 if stuck else 0
         if blocked_passes >= _PASSES_TO_BE_SURE:
             raise blocked_error(ctx)

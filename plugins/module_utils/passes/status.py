@@ -12,6 +12,7 @@ from ..manifests import names
 from ..manifests.labels import component_labels
 from ..objects import Object, dig, is_ready, is_terminating, name_of
 from ..procedures.members import Phase
+from ..procedures.ownership import is_labelled_for
 from ..procedures.status import Outlook, Workload, write_conditions, write_counts
 from ..sql.errors import SqlError
 from .context import Pass
@@ -29,7 +30,7 @@ def assess(ctx: Pass) -> None:
     workloads = {
         component: _assess_workload(ctx, component, live)
         for component in WORKLOADS
-        if (live := live_workload(ctx, component)) and (component == "pxc" or ctx.owns(live))
+        if (live := live_workload(ctx, component)) and is_labelled_for(live, ctx.name)
     }
     ctx.status["host"] = _host(ctx, workloads)
     if is_serving(ctx):

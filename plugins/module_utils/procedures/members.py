@@ -53,6 +53,8 @@ class Member:
     # Galera marked the state unsafe: the member died in a schema change or a transfer, or diverged.
     suspect: bool = False
     has_volume: bool = True
+    # It is stuck on something that may yet pass, such as a back-off or a busy scheduler.
+    passing: bool = False
     detail: str = ""
 
     @property

@@ -11,6 +11,7 @@ from ..objects import Object, condition_of, dig
 _SCHEDULING_SECONDS = 20
 _CONFIGURATION_SECONDS = 15
 _PENDING_SECONDS = 10
+_HANGING_SECONDS = 180
 _CRASHES = 2
 _SIGKILL = 137
 _HOPELESS_PULLS = ("ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
@@ -56,6 +57,15 @@ def trouble_of(pod: Object, now: datetime) -> Trouble | None:
     if not scheduled and age >= _PENDING_SECONDS:
         return Trouble("NotScheduled", "it has not been given a node", False)
     return None
+
+
+def is_hanging(pod: Object, now: datetime) -> bool:
+    """Whether it has been starting, or stopping, for too long with no sign of life."""
+    if deadline := dig(pod, "metadata", "deletionTimestamp"):
+        return (now - datetime.fromisoformat(deadline)).total_seconds() >= _PENDING_SECONDS
+    states = [status.get("state", {}) for status in container_statuses(pod)]
+    started = any(state.keys() & {"running", "terminated"} for state in states)
+    return not started and age_of(pod, now) >= _HANGING_SECONDS
 
 
 def _lost_its_node(pod: Object) -> bool:

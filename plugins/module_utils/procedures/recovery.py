@@ -55,9 +55,11 @@ def next_step(
         return None
     chosen = next((m for m in members if choice == (m.name, m.container)), None)
     if chosen and override.bootstrap_from in ("", chosen.name):
-        if chosen.phase in _CANDIDATES:
+        if chosen.phase == Phase.CRASHED:
+            # The signal did not arrive. In any later phase it may have served and fallen behind.
             return Bootstrap(chosen)
-        return Wait(f"{chosen.name} was chosen to restart the cluster, and is starting")
+        if chosen.phase in (Phase.STARTING, Phase.SEARCHING):
+            return Wait(f"{chosen.name} was chosen to restart the cluster, and is starting")
     if not any(member.phase in (*_CANDIDATES, Phase.EMPTY) for member in members):
         return None
     if unknown := _unknown_positions(members, override):
@@ -90,17 +92,21 @@ def _unknown_positions(members: Sequence[Member], override: Override) -> Step | 
     if override.accept_data_loss:
         # Without a name, those that are about to answer are still worth waiting for.
         named = override.bootstrap_from
-        silent = [m for m in silent if (m.name == named if named else m.phase != Phase.STUCK)]
+        silent = [m for m in silent if (m.name == named if named else not _is_lost(m))]
     if not silent:
         return None
     told = "; ".join(map(str, silent))
-    if override.accept_data_loss or all(member.phase != Phase.STUCK for member in silent):
+    if override.accept_data_loss or not any(map(_is_lost, silent)):
         return Wait(f"no member is primary, and recovery needs every position: {told}")
     return Stop(
         "MemberMissing",
         f"no member is primary, and one that may hold the newest data cannot be asked: {told}. "
         f"Bring it back, or {_ACCEPT} to go on without it ({_positions(members)})",
     )
+
+
+def _is_lost(member: Member) -> bool:
+    return member.phase == Phase.STUCK and not member.passing
 
 
 def _choose(members: Sequence[Member], known: Position | None, override: Override) -> Step:

@@ -51,8 +51,18 @@ def restart_order(names: Sequence[str], writer: str | None) -> list[str]:
 
 
 def broken_members(members: Sequence[Member]) -> list[Member]:
-    """Those that cannot start on an old template. Replacing them costs no running member."""
-    return [member for member in members if member.outdated and member.phase == Phase.STUCK]
+    """Those that an old template keeps from becoming Ready, and that the quorum can spare."""
+    unwell = [member for member in members if member.phase != Phase.SYNCED or not member.ready]
+    return [
+        member
+        for member in unwell
+        if member.outdated
+        # A server on a node that only misses its heartbeats still runs.
+        and (
+            (member.phase == Phase.STUCK and not member.container)
+            or (member.phase == Phase.SYNCED and len(unwell) == 1)
+        )
+    ]
 
 
 def next_step(members: Sequence[Member], traffic: Traffic, *, held_by: str = "") -> Step | None:

@@ -40,7 +40,7 @@ READINESS: dict[Timings, dict[str, ProbeTiming]] = {
     "percona": {"pxc": ProbeTiming(15, 15, 30, 5), "haproxy": ProbeTiming(15, 1, 5, 3)},
     # A member that refuses is unready after 10 s, which outlasts Galera's 6 s stall on losing
     # a peer; one that only hangs gets 5 timeouts of 15 s. A proxy gets Percona's 15 s or more.
-    "fast": {"pxc": ProbeTiming(0, 15, 2, 5), "haproxy": ProbeTiming(0, 1, 2, 8)},
+    "fast": {"pxc": ProbeTiming(0, 15, 2, 5), "haproxy": ProbeTiming(0, 3, 4, 4)},
 }
 
 FAST_CHECK_INTERVAL_MS = 1000

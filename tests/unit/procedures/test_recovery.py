@@ -75,6 +75,13 @@ def decide(members, known=FOUNDED, choice=None, override=None, automatic=True):
         ((Phase.STARTING, Phase.MISSING), {}, None),
         ((crashed(1), Phase.STARTING), {"choice": Choice("db-1", "run1")}, "wait"),
         ((crashed(2), crashed(1)), {"choice": Choice("db-1", "run1")}, "db-1"),
+        (
+            (crashed(9), crashed(1, phase=Phase.NON_PRIMARY)),
+            {"choice": Choice("db-1", "run1")},
+            "db-0",
+        ),
+        ((crashed(9), Phase.STUCK), {"choice": Choice("db-1", "run1")}, "MemberMissing"),
+        ((crashed(1), {"phase": Phase.STUCK, "passing": True}), {"override": ACCEPT}, "wait"),
         ((crashed(2), crashed(1)), {"choice": Choice("db-1", "an earlier run")}, "db-0"),
         ((crashed(50), crashed(1, FOREIGN)), {"choice": Choice("db-1", "an earlier run")}, "db-1"),
     ],
@@ -116,7 +123,10 @@ def test_never_a_member_behind_the_newest(members, reached, named):
         assert all(member.position or member.phase == Phase.EMPTY for member in members)
 
 
-@given(clusters, st.booleans(), st.sampled_from(list(Phase)), clusters)
+ON_ITS_WAY = [Phase.CRASHED, Phase.STARTING, Phase.SEARCHING, *IN_PRIMARY]
+
+
+@given(clusters, st.booleans(), st.sampled_from(ON_ITS_WAY), clusters)
 def test_never_two_bootstraps(members, accept, later_phase, later):
     override = Override(accept_data_loss=accept)
     first = next_step(members, known=FOUNDED, choice=None, override=override, automatic=True)

@@ -89,6 +89,16 @@ def test_only_an_outdated_pod_that_cannot_start_counts_as_broken():
     assert broken_members(members) == [members[2]]
 
 
+def test_a_server_on_a_silent_node_is_not_broken():
+    assert not broken_members([member(n, Phase.STUCK, container="runs") for n in range(3)])
+
+
+def test_an_unready_server_is_replaced_only_while_all_others_are_well():
+    unready = member(2, ready=False)
+    assert broken_members([member(0), member(1), unready]) == [unready]
+    assert not broken_members([member(0), member(1, Phase.JOINING), unready])
+
+
 phases = st.sampled_from([Phase.SYNCED] * 12 + list(Phase))
 clusters = st.lists(st.tuples(phases, st.booleans(), st.booleans()), min_size=3, max_size=5).map(
     lambda states: [
