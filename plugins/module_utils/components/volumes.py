@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from http import HTTPStatus
 
 from .. import kinds
 from ..errors import PxcError
@@ -25,7 +26,6 @@ from .volume_growth import grow_if_full, growth_settings
 from .volume_templates import finish_recreation, recreate_with_size
 
 _DATA_VOLUMES = {"pxc": volumes.DATA_VOLUME, "proxysql": proxysql.DATA_VOLUME}
-_FORBIDDEN = 403
 _POLL_SECONDS = 10
 
 
@@ -100,7 +100,7 @@ def _obstacle(ctx: Pass, claims: list[Object], *, by_growth: bool) -> str:
             storage_class = ctx.client.get(kinds.STORAGE_CLASS, name)
         except ApiError as error:
             # Rights within one namespace do not reach it; the API server still checks the request.
-            if error.status == _FORBIDDEN:
+            if error.status == HTTPStatus.FORBIDDEN:
                 continue
             raise
         if not dig(storage_class, "allowVolumeExpansion"):
@@ -117,7 +117,7 @@ def _request(ctx: Pass, claim: Object, size: int) -> None:
         ctx.snapshot.put(ctx.client.patch(claim, patch))
     except ApiError as error:
         # A quota refuses with this too, and that must not end the pass like missing rights do.
-        if error.status == _FORBIDDEN:
+        if error.status == HTTPStatus.FORBIDDEN:
             raise PxcError(f"cannot grow {name_of(claim)}: {error}") from error
         raise
 
