@@ -32,6 +32,16 @@ lint: setup
 	shellcheck $$(grep --recursive --files-with-matches --extended-regexp "^\#(!/bin/| shellcheck shell)" images)
 	ansible-lint
 
+# ansible-test wants real files under ansible_collections/, outside any other git checkout.
+# What does not run under Ansible is left to `make lint`. For one test: SANITY="--test pylint".
+.PHONY: sanity
+sanity: setup
+	top=$$(mktemp -d) && trap 'rm -rf "$$top"' EXIT && copy=$$top/ansible_collections/pxc/k8s && \
+	mkdir -p $$copy && cp -r $(SITE)/ansible_collections/kubernetes $$top/ansible_collections && \
+	{ git ls-files -z ':!images' ':!lab' ':!molecule' ':!tests' ':!tools'; \
+		git ls-files -z tests/config.yml tests/sanity; } | xargs -0 cp --parents -t $$copy && \
+	cd $$copy && ansible-test sanity --python 3.11 $(SANITY)
+
 # The reference pages, the CRDs' revision, the table of Kubernetes' fields, and deploy/.
 .PHONY: generate
 generate: setup
