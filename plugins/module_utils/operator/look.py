@@ -54,16 +54,22 @@ def _look_at_cluster(client: Client, key: Key, resource: Object) -> Verdict:
         return _verdict(_pass_here(client, key))
     with publishing_refusals(client, resource):
         ctx = dry_pass(client, resource)
-    steps = tuple(change.text for change in ctx.report.changes)
-    if steps:
-        observed = [ctx.status.get(field) for field in ("observedGeneration", "state", "ready")]
-        work = Work(_occasion(ctx), steps, (steps, observed), bool(ctx.pods("pxc")))
-        return Verdict(work)
-    if ctx.report.due:
-        # Only a note in status is due, which needs the cluster's Lease.
+    report = ctx.report
+    if report.changes or (report.due and report.waiting):
+        return Verdict(_work(ctx))
+    if report.due:
+        # Only a note in status is due, which needs the cluster's Lease but no role.
         return _verdict(_pass_here(client, key))
     publish(ctx)
     return _verdict(ctx)
+
+
+def _work(ctx: Pass) -> Work:
+    changes = [change.text for change in ctx.report.changes]
+    steps = tuple(changes or [f"moved {role} on" for role in ctx.report.due])
+    observed = [ctx.status.get(field) for field in ("observedGeneration", "state", "ready")]
+    situation = steps, observed, dig(ctx.resource, "status", "extensions")
+    return Work(_occasion(ctx), steps, situation, bool(ctx.pods("pxc")))
 
 
 def _pass_here(client: Client, key: Key) -> Pass:
@@ -99,7 +105,7 @@ def _serve_backups(client: Client, key: Key) -> str:
     pending = []
     for backup in filter(needs_work, _naming(key.name, client.list(kinds.BACKUP, key.namespace))):
         try:
-            _, step = run_backup_pass(
+            _backup, step = run_backup_pass(
                 client,
                 name_of(backup),
                 key.namespace,

@@ -60,7 +60,7 @@ class Watcher:
                 self._lookers.submit(self._look, key)
             with suppress(queue.Empty):
                 self._inbox.get(timeout=max(self._agenda.next_moment(now) - now, 0))()
-                for _ in range(self._inbox.qsize()):
+                for _queued in range(self._inbox.qsize()):
                     self._inbox.get()()
 
     def _follow(
@@ -130,7 +130,9 @@ def await_leadership(lease: str) -> None:
     client, leading = Client(), threading.Event()
 
     def follow() -> None:
-        for _, obj in Watch(client, kinds.LEASE, client.namespace, fields=f"metadata.name={lease}"):
+        for _change, obj in Watch(
+            client, kinds.LEASE, client.namespace, fields=f"metadata.name={lease}"
+        ):
             holder = dig(obj, "spec", "holderIdentity", default="").rpartition("_")[0]
             if holder == socket.gethostname():
                 leading.set()

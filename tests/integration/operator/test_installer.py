@@ -2,6 +2,11 @@
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils.operator.percona import (
+    ManagedByPerconaError,
+    refuse_beside_percona,
+)
 from ansible_collections.pxc.k8s.plugins.module_utils.task import Task
 from ansible_collections.pxc.k8s.plugins.modules import cluster as cluster_module
 from ansible_collections.pxc.k8s.plugins.modules import operator as operator_module
@@ -96,6 +101,19 @@ def test_nothing_is_written_where_perconas_operator_manages(kubectl, namespace, 
     assert not deploy(other).get("failed")
     kubectl("scale", "deployment", PERCONA, "--replicas=0", "-n", other)
     wait_until(lambda: not deploy(namespace).get("failed"), "deploy to go ahead")
+
+
+def test_the_operator_heeds_a_claim_from_elsewhere_only_if_it_has_rights(kubectl, namespace, other):
+    start_percona(kubectl, other, {"value": namespace})
+    client = Client()
+    client.in_cluster = True
+    refuse_beside_percona(client, [namespace])
+    rights = ("--clusterrole=edit", f"--serviceaccount={other}:default")
+    kubectl("create", "rolebinding", "percona", *rights, "-n", namespace)
+    question = ("auth", "can-i", "update", "statefulsets", "-n", namespace)
+    wait_until(lambda: kubectl(*question, f"--as=system:serviceaccount:{other}:default"), "rights")
+    with pytest.raises(ManagedByPerconaError):
+        refuse_beside_percona(client, [namespace])
 
 
 def test_it_is_not_retired_while_that_would_do_harm(kubectl, namespace, other):
