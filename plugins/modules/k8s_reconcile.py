@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: k8s_reconcile
 short_description: Create, update or delete Kubernetes objects, writing only what differs
 version_added: 0.1.0
-author: The pxc.k8s developers
+author: The pxc.k8s developers (!UNKNOWN)
 description:
   - Brings any number of objects to a state, in dependency order, and waits for new
     CustomResourceDefinitions to be established.

@@ -8,7 +8,7 @@ DOCUMENTATION = r"""
 module: object_hash
 short_description: Compute the hash that k8s_reconcile gives to Kubernetes objects
 version_added: 0.1.0
-author: The pxc.k8s developers
+author: The pxc.k8s developers (!UNKNOWN)
 description:
   - Returns the SHA-256 that M(pxc.k8s.k8s_reconcile) stores in C(percona.com/last-config-hash).
     It needs no cluster.

@@ -46,7 +46,7 @@ class BackupDriver:
         """The Backup as it is afterwards, and what it waits for."""
         refusal = warning = ""
         step = Step()
-        for _ in range(_MOST_STEPS):
+        for _step in range(_MOST_STEPS):
             backup = self._get(kinds.BACKUP, name)
             if backup is None or not needs_work(backup):
                 return backup, Step(warning=warning)
@@ -114,7 +114,7 @@ class BackupDriver:
             and not (is_terminating(other) and is_terminating(facts.backup))
         )
         destination = dig(facts.backup, "status", "destination", default="")
-        scheme, _, name = destination.partition("/")
+        scheme, _slash, name = destination.partition("/")
         claim = self._get(kinds.CLAIM, name) if scheme == "pvc" and name else None
         return replace(facts, taken=taken, claim=claim)
 
@@ -125,7 +125,7 @@ class BackupDriver:
         if not name or name == name_of(facts.backup):
             return replace(facts, lock=lock)
         # The run that started the holder may be long gone, with the holder's Job long done.
-        holder, _ = self.advance(name, facts.site)
+        holder, _step = self.advance(name, facts.site)
         return replace(facts, lock=lock, lock_holder=holder)
 
     def job_view(self, name: str) -> JobView | None:

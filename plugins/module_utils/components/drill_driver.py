@@ -18,7 +18,7 @@ _MOST_STEPS = 8
 def advance_drill(driver: BackupDriver, name: str, setup: DrillSetup) -> tuple[Object | None, str]:
     """The Backup as it is afterwards, and what its drill waits for; nothing once that is over."""
     refusal = ""
-    for _ in range(_MOST_STEPS):
+    for _step in range(_MOST_STEPS):
         backup = driver.client.get(kinds.BACKUP, name, driver.namespace)
         if backup is None or not is_due(backup):
             return backup, ""

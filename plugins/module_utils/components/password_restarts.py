@@ -19,7 +19,7 @@ CHANNELS = "replication"
 
 def restarts_for(ctx: Pass, keys: Collection[str]) -> dict[str, str]:
     """The annotations to write on the internal Secret along with new values for these keys."""
-    components = {component for component, _ in _holders(ctx, keys)}
+    components = {component for component, _pod in _holders(ctx, keys)}
     if "replication" in keys:
         components.add(CHANNELS)
     return dict.fromkeys(map(restart_record, components), uuid.uuid4().hex)

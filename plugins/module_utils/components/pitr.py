@@ -51,7 +51,7 @@ def reconcile(ctx: Pass) -> None:
     ctx.remember("binlogCollector", True)
     if live is None and (read_run(ctx) or not is_serving(ctx)):
         return
-    deployment, *_ = [ctx.apply(obj) for obj in wanted]
+    deployment, *_others = [ctx.apply(obj) for obj in wanted]
     observe_collector(ctx)
     _assess(ctx, deployment)
     ctx.wake_in(max(ctx.cluster.spec.backup.pitr.time_between_uploads, _LOOK_AGAIN_SECONDS))

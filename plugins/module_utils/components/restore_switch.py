@@ -43,7 +43,7 @@ _LOG_LINES = 100_000
 _VOLUME_LOST = Outcome(error="the first member's claim was deleted")
 
 
-def await_stop(ctx: Pass, _: Run) -> Outcome:
+def await_stop(ctx: Pass, _run: Run) -> Outcome:
     live = live_workload(ctx, "pxc")
     if not is_stopped(ctx) or collector_pods(ctx) or (live and not is_observed(live)):
         return Outcome(waiting="the cluster's pods are to stop")
@@ -132,7 +132,7 @@ def commit(ctx: Pass, run: Run) -> Outcome:
     return DONE
 
 
-def rejoin(ctx: Pass, _: Run) -> Outcome:
+def rejoin(ctx: Pass, _run: Run) -> Outcome:
     spec, proxy = ctx.cluster.spec, ctx.cluster.proxy
     if spec.pxc.size == 0:
         return DONE if is_stopped(ctx) else Outcome(waiting="the cluster is to pause again")

@@ -59,7 +59,8 @@ def rewrite(
 ) -> None:
     """Fails if the Secret changed since it was read: the decision rests on what it held."""
     live = ctx.get(kinds.SECRET, name)
-    assert live is not None
+    if live is None:
+        raise AssertionError(f"Secret {name} is rewritten without having been read")
     metadata = {"resourceVersion": live["metadata"].get("resourceVersion")}
     if source:
         # Percona's operator made the cluster own its Secrets; ours outlive it.

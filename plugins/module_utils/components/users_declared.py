@@ -72,7 +72,7 @@ def _passwords(ctx: Pass, declared: list[User]) -> dict[str, str]:
     known = read_secret(ctx, own)
     if unset := {key for secret, key in places.values() if secret == own and key not in known}:
         write_secret(ctx, own, {key: new_password(ctx, key) for key in unset})
-    secrets = {secret: read_secret(ctx, secret) for secret in {s for s, _ in places.values()}}
+    secrets = {secret: read_secret(ctx, secret) for secret in {s for s, _key in places.values()}}
     passwords = {}
     for name, (secret, key) in places.items():
         if key in secrets[secret]:

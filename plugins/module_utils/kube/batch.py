@@ -65,7 +65,7 @@ def reconcile_objects(
     try:
         batch.run([prepare(obj) for obj in objects], owner and prepare(owner))
     except PxcError as error:
-        if any(outcome.changed for _, outcome in batch.applied()):
+        if any(outcome.changed for _obj, outcome in batch.applied()):
             raise BatchError(error, batch.applied()) from None
         raise
     return batch.applied()

@@ -41,7 +41,7 @@ def readable_paths(found: list[Difference]) -> list[str]:
     """Such as spec.containers[pxc].image. Owners and the server's own aliases are left out."""
     return [
         "".join(name if name[:1] == "[" else f".{name}" for name in path)[1:]
-        for path, _, _ in found
+        for path, _before, _after in found
         if path[:2] != ("metadata", "ownerReferences")
         and path[-3:] != ("template", "spec", "serviceAccount")
     ]

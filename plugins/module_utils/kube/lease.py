@@ -72,7 +72,7 @@ class _Tenure:
         metadata: Object = {"name": name, "namespace": namespace}
         if owner and not is_terminating(owner):
             metadata["ownerReferences"] = [owner_reference(owner)]
-        for _ in range(_ATTEMPTS):
+        for _attempt in range(_ATTEMPTS):
             current = self._client.get(kinds.LEASE, name, namespace)
             if current:
                 self._refuse_if_held(current)

@@ -30,4 +30,4 @@ def in_tiers(objects: Sequence[Object]) -> list[list[int]]:
     """The positions of the objects, grouped into tiers whose members do not need each other."""
     tiers = [_TIER_OF_KIND.get(obj["kind"], _BUILT_IN + Schema(obj).is_custom) for obj in objects]
     ordered = sorted(range(len(objects)), key=tiers.__getitem__)
-    return [list(members) for _, members in groupby(ordered, key=tiers.__getitem__)]
+    return [list(members) for _tier, members in groupby(ordered, key=tiers.__getitem__)]

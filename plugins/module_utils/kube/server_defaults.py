@@ -12,7 +12,7 @@ from ..objects import Object
 
 
 def _pull_policy(container: Object) -> str:
-    name, _, digest = str(container.get("image", "")).partition("@")
+    name, _at, digest = str(container.get("image", "")).partition("@")
     tag = name.rpartition("/")[2].partition(":")[2]
     return "Always" if tag == "latest" or not (tag or digest) else "IfNotPresent"
 

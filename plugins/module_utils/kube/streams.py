@@ -132,7 +132,7 @@ def _forward(stream: Any, local: socket.socket) -> None:
         selector.register(stream.sock, selectors.EVENT_READ)
         selector.register(local, selectors.EVENT_READ)
         while True:
-            if not _is_buffered(stream) and any(k.fileobj is local for k, _ in selector.select()):
+            if not _is_buffered(stream) and any(k.fileobj is local for k, _ev in selector.select()):
                 if not (data := local.recv(_CHUNK)):
                     stream.send_close()
                     return

@@ -149,7 +149,7 @@ def _pod(cluster: Cluster, storage: Storage, status: Object, labels: dict[str, s
         ],
         "resources": storage.resources,
         "securityContext": storage.container_security_context,
-        "volumeMounts": [place for _, place in mounted],
+        "volumeMounts": [place for _volume, place in mounted],
     }
     pod = {
         "restartPolicy": "Never",
@@ -158,7 +158,7 @@ def _pod(cluster: Cluster, storage: Storage, status: Object, labels: dict[str, s
         "securityContext": storage.pod_security_context,
         "initContainers": init_containers,
         "containers": [compact(container)],
-        "volumes": [volume for volume, _ in mounted],
+        "volumes": [volume for volume, _place in mounted],
         "affinity": storage.affinity,
         "topologySpreadConstraints": topology_spread(storage.topology_spread_constraints, labels),
         "tolerations": storage.tolerations,

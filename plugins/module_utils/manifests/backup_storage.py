@@ -36,7 +36,7 @@ class Destination(NamedTuple):
 
 def parse_destination(text: str) -> Destination:
     for storage_type, scheme in _SCHEMES.items():
-        holder, _, path = text.removeprefix(scheme).partition("/")
+        holder, _slash, path = text.removeprefix(scheme).partition("/")
         path = posixpath.normpath(f"/{path.lstrip('/')}").lstrip("/")
         # Without a path, a destination would stand for a whole bucket.
         if text.startswith(scheme) and holder and bool(path) != (storage_type == "filesystem"):

@@ -19,7 +19,7 @@ def init_container(
     *,
     pull_policy: str,
     security_context: Object | None,
-    target: Object = BIN_MOUNT,
+    target: Object | None = None,
 ) -> Object:
     init = cluster.spec.init_container
     return compact(
@@ -30,7 +30,7 @@ def init_container(
             "command": [f"/{role}-init-entrypoint.sh"],
             "resources": init.resources,
             "securityContext": security_context,
-            "volumeMounts": [target],
+            "volumeMounts": [target or BIN_MOUNT],
         }
     )
 

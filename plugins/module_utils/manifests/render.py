@@ -74,7 +74,7 @@ def _add_workload(result: Rendering, cluster: Cluster, component: str, lookup: L
     stateful_set = _STATEFUL_SETS[component](cluster, lookup)
     result.objects += [stateful_set, disruption_budget(cluster, component)]
     found = ineffective_settings(cluster, component, stateful_set, lookup)
-    result.warnings += [f"cluster {cluster.name}: {message}" for _, message in found]
+    result.warnings += [f"cluster {cluster.name}: {message}" for _reason, message in found]
 
 
 def _cluster_of(backup: Object, clusters: dict[tuple[str, str], Cluster]) -> Cluster:

@@ -41,7 +41,7 @@ def take_backup(task: Task) -> Object:
     else:
         _check_same(task, backup)
     if not task.check_mode:
-        backup, _ = follow_backup(task, name, namespace, timeout=_timeout(task), journal=journal)
+        backup = follow_backup(task, name, namespace, timeout=_timeout(task), journal=journal)[0]
         if backup is None or is_terminating(backup):
             raise PxcError(f"backup {name} was deleted before it was done")
     elif not is_finished(backup):

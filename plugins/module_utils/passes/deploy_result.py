@@ -36,7 +36,7 @@ def applied_result(task: Task, deployment: Deployment) -> Object:
 
 def plan_result(task: Task, deployment: Deployment) -> Object:
     stored = _stored(deployment)
-    lines, diffs = [text for text, _ in stored], [diff for _, diff in stored]
+    lines, diffs = [text for text, _diff in stored], [diff for _text, diff in stored]
     restarting: list[dict[str, str]] = []
     for ctx in deployment.passes:
         planned = restarts(ctx)

@@ -30,8 +30,9 @@ class Collected(NamedTuple):
 
 
 def read_collected(output: str) -> Collected:
-    lines = {key: rest for key, _, rest in (line.partition(" ") for line in output.splitlines())}
-    noticed, _, after = lines.get("gap", "").partition(" ")
+    parts = (line.partition(" ") for line in output.splitlines())
+    lines = {key: rest for key, _space, rest in parts}
+    noticed, _space, after = lines.get("gap", "").partition(" ")
     return Collected(_moment(lines.get("latest", "")), _moment(noticed), after[:_QUOTE_LENGTH])
 
 

@@ -60,7 +60,7 @@ class ScheduleRun:
             backup = scheduled_backup(self.schedule, self.namespace, run, datetime.now(UTC))
             creation = Write(f"created backup {name_of(backup)}", "create", backup)
             if refusal := self.driver.perform([creation]):
-                sys.exit(refusal)
+                raise SystemExit(refusal)
             time.sleep(1)
 
     def _tidy(self, *, wait: bool) -> None:
@@ -108,4 +108,4 @@ def main() -> None:
     schedule = Schedule(**settings["schedules"][os.environ["SCHEDULE"]])
     client = Client()
     run = ScheduleRun(client, client.namespace, BackupSetup(**settings["setup"]), schedule)
-    sys.exit(0 if run.carry_out(os.environ["RUN"]) else GAVE_UP)
+    raise SystemExit(0 if run.carry_out(os.environ["RUN"]) else GAVE_UP)

@@ -64,4 +64,4 @@ def _say(text: str) -> None:
 def main() -> None:
     client, settings = Client(), json.loads(Path("settings.json").read_text())
     driver = BackupDriver(client, client.namespace, _act)
-    sys.exit(0 if carry_out(driver, settings, os.environ["RUN"]) else GAVE_UP)
+    raise SystemExit(0 if carry_out(driver, settings, os.environ["RUN"]) else GAVE_UP)

@@ -54,7 +54,9 @@ def sort_documents(
         for group in bundle
         for document in group
     )
-    errors += [f"{name} is given {count} times" for (name, _), count in seen.items() if count > 1]
+    errors += [
+        f"{name} is given {count} times" for (name, _namespace), count in seen.items() if count > 1
+    ]
     if not bundle.clusters:
         found = ", ".join(sorted({document["kind"] for document in documents})) or "nothing"
         errors.append(f"pxc_cr holds no {kinds.CLUSTER.kind}, only {found}")

@@ -102,7 +102,7 @@ def _crd(
     columns: list[tuple[str, str, str]],
     **other_properties: Object,
 ) -> Object:
-    group, _, version = kind.api_version.partition("/")
+    group, _slash, version = kind.api_version.partition("/")
     properties = {
         "apiVersion": {"type": "string"},
         "kind": {"type": "string"},

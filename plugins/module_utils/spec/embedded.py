@@ -54,7 +54,7 @@ def read_embedded(type_name: str, value: Any) -> tuple[Any, list[Problem]]:
 def _fields(type_name: str) -> tuple[dict[str, str], list[str]]:
     """The type of each field, and the names of the required ones."""
     pairs = [entry.split(":") for entry in FIELDS[type_name].split()]
-    required = [name[:-1] for name, _ in pairs if name.endswith("!")]
+    required = [name[:-1] for name, _type in pairs if name.endswith("!")]
     return {name.removesuffix("!"): kind for name, kind in pairs}, required
 
 

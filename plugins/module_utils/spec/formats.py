@@ -69,7 +69,7 @@ def _check_size(text: str) -> str:
 
 
 def _check_count_or_percent(value: Any) -> Any:
-    if type(value) is int and value >= 0:
+    if isinstance(value, int) and not isinstance(value, bool) and value >= 0:
         return value
     if isinstance(value, str) and re.fullmatch("(100|[0-9]{1,2})%", value):
         return value

@@ -90,7 +90,7 @@ def _metadata_problems(resource: Object, name_check: Callable[[str], str]) -> It
     metadata = dig(resource, "metadata", default={})
     # What the API server has stored, it has checked, perhaps with fields newer than our list.
     if not dig(metadata, "resourceVersion"):
-        _, problems = read_embedded("ObjectMeta", plain_json(metadata))
+        _read, problems = read_embedded("ObjectMeta", plain_json(metadata))
         yield from (problem.below("metadata") for problem in problems)
     name, namespace = dig(metadata, "name", default=""), dig(metadata, "namespace") or "default"
     for key, value, check in (

@@ -30,7 +30,7 @@ def validate(root: type[N], value: Any, path: str) -> tuple[N | None, list[Probl
         problem for error in errors[: MOST_SHOWN + 1] for problem in _explain(root, error, path)
     ]
     # Leaving out a required field makes its parent faulty in turn.
-    for _ in range(_DEEPEST_NODE if errors else 0):
+    for _depth in range(_DEEPEST_NODE if errors else 0):
         for error in errors:
             _drop_field(value, error["loc"][: -1 if error["type"] == "missing" else None])
         node, errors = _attempt(root, value)

@@ -60,7 +60,7 @@ def _check_extent(events: Iterable[Any]) -> None:
 
 def _refuse_repeated_keys(node: Any) -> None:
     seen = set()
-    for key, _ in node.value:
+    for key, _value in node.value:
         if not isinstance(key, yaml.ScalarNode):
             raise InputError(f"has a key that is not text{_at(key.start_mark)}: unquoted braces?")
         if key.tag != f"{_TAG}merge":
