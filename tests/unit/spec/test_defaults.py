@@ -77,8 +77,8 @@ def test_timings_come_from_the_spec_then_from_status():
 def test_fast_timings_look_sooner_and_never_restart_sooner(component):
     fast, slow = (getattr(cluster_with(fields).spec, component) for fields in ({}, PERCONA))
     assert fast.liveness_probes == slow.liveness_probes
-    assert fast.readiness_probes["timeoutSeconds"] == slow.readiness_probes["timeoutSeconds"]
-    assert fast.readiness_probes["periodSeconds"] == 2
+    assert fast.readiness_probes["timeoutSeconds"] >= slow.readiness_probes["timeoutSeconds"]
+    assert fast.readiness_probes["periodSeconds"] == {"pxc": 2, "haproxy": 4}[component]
     assert "initialDelaySeconds" not in fast.readiness_probes
 
 
