@@ -83,5 +83,21 @@ def test_finished_backups_start_no_run(kubectl, operator, paused):
     assert "Kind=PerconaXtraDBClusterBackup," not in output
 
 
+def test_a_cluster_whose_runs_fail_says_why_and_holds_up_no_other(
+    kubectl, operator, paused, neighbour, tmp_path
+):
+    kubectl("create", "quota", "none", "--hard=services=0", "-n", neighbour)
+    stuck = LabCluster(kubectl, neighbour, tmp_path, {"pause": True}, "stuck")
+    apply(stuck)
+    wait_until(lambda: "quota" in kubectl("get", "events", "-n", neighbour), "the warning")
+    other = paused("other")
+    apply(other)
+    await_settled(other, "paused")
+    kubectl("delete", "quota", "none", "-n", neighbour)
+    await_settled(stuck, "paused")
+    # The runtime would have repeated a failed run without a pause.
+    assert "Reconciler error" not in "".join(logs(operator, "runtime"))
+
+
 def test_only_the_leader_works(operator):
     assert sorted("watching" in log for log in logs(operator, "watcher")) == [False, True]

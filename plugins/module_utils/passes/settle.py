@@ -9,9 +9,11 @@ from collections.abc import Callable
 from ..components.recovery import RECOVERING
 from ..errors import PxcError
 from ..kube.client import ApiError
+from ..kube.client import ApiError
+from ..kube.events import post_event
 from ..task import Task
 from .context import Pass
-from .runner import run_pass
+from .runner import read_cluster, run_pass
 from .targets import Journal
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.5, 4
@@ -78,7 +80,13 @@ def settle_briefly(
             progressed = now
         return ctx.report.settled or now >= min(progressed + patience, started + timeout)
 
-    return settle(task, name, namespace, timeout=math.inf, until=at_rest, journal=journal)
+    try:
+        return settle(task, name, namespace, timeout=math.inf, until=at_rest, journal=journal)
+    except ApiError as error:
+        # A refusal ends a pass before it writes status, and nobody is watching this run.
+        resource = read_cluster(task.client, name, namespace)
+        post_event(task.client, resource, "RunFailed", str(error), warning=True)
+        raise
 
 
 def blocked_error(ctx: Pass) -> PxcError:
