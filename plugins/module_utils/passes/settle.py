@@ -9,7 +9,6 @@ from collections.abc import Callable
 from ..components.recovery import RECOVERING
 from ..errors import PxcError
 from ..kube.client import ApiError
-from ..kube.client import ApiError
 from ..kube.events import post_event
 from ..task import Task
 from .context import Pass
