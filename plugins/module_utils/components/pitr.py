@@ -127,8 +127,9 @@ def _note_reach(ctx: Pass, latest: datetime | None) -> None:
     status = backup["status"]
     known = status.get("latestRestorableTime") or status.get("completed", "")
     if timestamp(latest) > known and status["destination"].partition("/")[0] != "pvc":
+        message = "binlogs are stored up to latestRestorableTime"
         write = _status_write(
-            ctx, backup, True, "BinlogsUploaded", "", latestRestorableTime=timestamp(latest)
+            ctx, backup, True, "BinlogsUploaded", message, latestRestorableTime=timestamp(latest)
         )
         # It moves with every upload, so it is bookkeeping and not a change to report.
         ctx.report.remembered.append(ctx.component)

@@ -14,11 +14,13 @@ from ..objects import Object, describe, dig, is_terminating, labels_of, name_of,
 from ..passes.context import Pass
 from ..passes.redaction import without_secrets
 from ..procedures.job_outcome import has_completed, has_ended
-from ..procedures.restore_failure import failure_of
-from ..procedures.restore_stages import DONE, Outcome
+from ..procedures.restore_failure import START_PATIENCE_SECONDS, failure_of
+from ..procedures.restore_stages import DONE, Outcome, Stage
 from .backups import driver_of
 from .restore_record import Run, set_mark
 
+# Clients are waiting, and the member has just left room on its node.
+_SWAP_PATIENCE_SECONDS = 180
 _REFUSALS = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
@@ -87,7 +89,10 @@ def run_job(ctx: Pass, run: Run, desired: Object, owner: Object) -> Outcome:
     if view and has_completed(view.job):
         ctx.snapshot.put(view.job)
         return DONE
-    cause = failure_of(view, ctx.now) if view else None
+    patience = START_PATIENCE_SECONDS
+    if run.progress.stage == Stage.SWAP:
+        patience = _SWAP_PATIENCE_SECONDS
+    cause = failure_of(view, ctx.now, patience) if view else None
     if cause is None:
         return Outcome(waiting=f"{subject} is running")
     message = without_secrets(ctx, f"{subject}: {cause.message}")

@@ -118,6 +118,8 @@ def _ended(backup: Object, result: str, message: str, end: datetime) -> Step:
 
 
 def _recorded(backup: Object, result: str, message: str, drill: Object, now: datetime) -> Step:
+    # Kubernetes' conditions, and so a backupSource, must have one.
+    message = message or f"the drill's result is {result}"
     status = {
         "conditions": copy.deepcopy(dig(backup, "status", "conditions", default=[])),
         "extensions": {"drill": drill | {"result": result, "message": message}},

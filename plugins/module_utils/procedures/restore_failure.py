@@ -12,7 +12,9 @@ from .pod_trouble import age_of
 START_PATIENCE_SECONDS = 600
 
 
-def failure_of(view: JobView, now: datetime) -> Cause | None:
+def failure_of(
+    view: JobView, now: datetime, patience: int = START_PATIENCE_SECONDS
+) -> Cause | None:
     """Like `cause_of`, but trouble in starting a pod does not last for ever."""
     cause = cause_of(view, now)
     if cause is None or cause.final or pods_in("Running", view.pods):
@@ -20,4 +22,4 @@ def failure_of(view: JobView, now: datetime) -> Cause | None:
     waited = [age_of(pod, now) for pod in pods_in("Pending", view.pods)]
     if not view.pods and (started := dig(view.job, "status", "startTime")):
         waited.append((now - datetime.fromisoformat(started)).total_seconds())
-    return cause._replace(final=max(waited, default=0) >= START_PATIENCE_SECONDS)
+    return cause._replace(final=max(waited, default=0) >= patience)
