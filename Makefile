@@ -64,7 +64,7 @@ lab-operator: lab-operator-image
 	.lab/bin/kubectl delete pods --all-namespaces --selector=app.kubernetes.io/name=pxc-k8s-operator
 	ansible-playbook playbooks/operator.yml
 
-.PHONY: demo test test-unit test-integration test-lab test-molecule chaos
+.PHONY: demo test test-unit test-integration test-lab test-molecule test-slow chaos
 demo test test-% chaos bench: export KUBECONFIG = $(CURDIR)/.lab/kubeconfig
 
 demo: lab-up
@@ -88,10 +88,13 @@ test-molecule: lab-up
 test-lab: lab-operator-image
 	pytest --quiet --numprocesses=3 --dist=loadfile --durations=15 -m 'not slow' tests/lab
 
+# One at a time, since some cordon a node.
+test-slow: lab-operator-image
+	pytest --durations=0 -m slow tests/lab tests/integration
+
 chaos: lab-up
 	pytest tests/chaos
-	pytest --numprocesses=1 -m slow tests/lab tests/integration
 
 .PHONY: bench
-bench: lab-up
+bench: lab-operator-image
 	pytest --quiet --capture=no tests/bench
