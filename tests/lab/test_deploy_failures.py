@@ -5,7 +5,6 @@ import pytest
 from tests.support.cluster import ONE_MEMBER
 
 NO_PROXY = {"updateStrategy": "RollingUpdate", "haproxy": {"enabled": False}}
-NO_PROXY |= {"unsafeFlags": {"proxy": True}}
 MISSING_CLASS = {"persistentVolumeClaim": {"storageClassName": "marble"}}
 
 

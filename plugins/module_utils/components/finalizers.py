@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from .. import kinds
 from ..kube.client import Client
-from ..manifests.secrets import GENERATED
-from ..objects import Object, annotations_of, dig, name_of
+from ..manifests.secrets import is_generated
+from ..objects import Object, dig, name_of
 from ..passes.context import Pass
 from ..passes.health import WORKLOADS, live_workload
 from ..passes.members import data_claims
@@ -72,7 +72,7 @@ def delete_data(ctx: Pass) -> None:
     forget_restores(ctx)
     for secret in ctx.find(kinds.SECRET):
         is_certificate = secret.get("type") == "kubernetes.io/tls"
-        if GENERATED.items() <= annotations_of(secret).items() and not is_certificate:
+        if is_generated(secret) and not is_certificate:
             ctx.delete(secret, why="you asked to delete the data")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from http import HTTPStatus
 
 from ..kube.client import ApiError
 from ..kube.streams import execute
@@ -23,7 +24,6 @@ from .history import History, read_history, write_history
 
 RECOVERING = "Recovering"
 
-_ALREADY_EXISTS = 409
 # A member that founds a primary of its own looks the same for a moment.
 _SEARCH_SECONDS = 10
 
@@ -151,7 +151,7 @@ def _create(ctx: Pass, pod: Object) -> None:
     try:
         ctx.client.create(pod)
     except ApiError as error:
-        if error.status != _ALREADY_EXISTS:
+        if error.status != HTTPStatus.CONFLICT:
             raise
 
 

@@ -27,6 +27,7 @@ from ..objects import (
     name_of,
     ordinal_of,
     owner_reference,
+    owners_of,
     secret_data,
     timestamp,
 )
@@ -149,8 +150,7 @@ class Pass:
 
     def owns(self, live: Object) -> bool:
         uid = dig(self.resource, "metadata", "uid")
-        owners = dig(live, "metadata", "ownerReferences", default=[])
-        return any(reference["uid"] == uid for reference in owners)
+        return any(reference["uid"] == uid for reference in owners_of(live))
 
     def act(self, done: str, action: Callable[[], object]) -> None:
         """Take any other step, such as SQL, an exec or a patch. `done` is in the past tense."""

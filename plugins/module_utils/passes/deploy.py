@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from http import HTTPStatus
 
 from .. import kinds
 from ..components import finalizers
@@ -18,7 +19,6 @@ from .crds import due_crds
 from .runner import dry_pass, publishing_refusals, read_cluster
 from .teardown import tear_down
 
-_FORBIDDEN = 403
 _DELETION_SECONDS = 900
 
 
@@ -106,7 +106,7 @@ def _missing_namespaces(task: Task, changing: Sequence[Applied]) -> list[Object]
         ]
     except ApiError as error:
         # Someone who is confined to a namespace has one already.
-        if error.status != _FORBIDDEN:
+        if error.status != HTTPStatus.FORBIDDEN:
             raise
         return []
     return [{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": n}} for n in missing]

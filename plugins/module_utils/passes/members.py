@@ -5,6 +5,7 @@ from __future__ import annotations
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from http import HTTPStatus
 
 from .. import kinds
 from ..errors import PxcError
@@ -21,7 +22,6 @@ from .database import session
 
 _LOG_LINES = 400
 _EXEC_SECONDS = 5
-_FORBIDDEN = 403
 
 
 def members(ctx: Pass) -> list[Member]:
@@ -144,7 +144,7 @@ def _inspect(ctx: Pass, member: Member, pod: Object | None) -> Member:
         volume = execute(ctx.client, pod, "pxc", ["sh", "-c", INSPECT], timeout=_EXEC_SECONDS)
         log = ctx.client.logs(pod, "pxc", tail=_LOG_LINES)
     except PxcError as error:
-        if isinstance(error, ApiError) and error.status == _FORBIDDEN:
+        if isinstance(error, ApiError) and error.status == HTTPStatus.FORBIDDEN:
             raise
         return member
     if volume.code != 0:

@@ -6,6 +6,7 @@ import copy
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from http import HTTPStatus
 
 from .. import kinds
 from ..components import adoption, finalizers
@@ -35,8 +36,8 @@ _ALWAYS_READ = (
     kinds.DISRUPTION_BUDGET,
     kinds.CLAIM,
 )
-_DENIED = (401, 403)
-_LOST_RACE = (404, 409)
+_DENIED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+_LOST_RACE = (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT)
 
 
 class ClusterMissingError(PxcError):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from http import HTTPStatus
 
 from .. import kinds
 from ..components.maintenance import closed_until
@@ -20,9 +21,6 @@ from .database import session
 from .diagnosis import explain
 from .health import WORKLOADS, is_observed, is_serving, live_workload
 from .members import is_outdated, members
-
-_CONFLICT = 409
-_GONE = 404
 
 
 def assess(ctx: Pass) -> None:
@@ -69,7 +67,7 @@ def write_status(client: Client, resource: Object, status: Object) -> bool:
         client.replace(resource | {"status": status}, subresource="status")
     except ApiError as error:
         # Someone else has written since we read, and the next pass starts from their version.
-        if error.status not in (_CONFLICT, _GONE):
+        if error.status not in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND):
             raise
         return False
     return True

@@ -3,25 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import datetime, timedelta
-from typing import NamedTuple
-from zoneinfo import ZoneInfo
+from datetime import datetime
 
-with suppress(ImportError):
-    from cronsim import CronSim
+from ..spec.extensions import MaintenanceWindow
+from ..spec.schedule import parse_schedule
 
 
-class Window(NamedTuple):
-    schedule: str
-    length: timedelta
-    time_zone: str
-
-
-def next_opening(windows: Sequence[Window], now: datetime) -> datetime | None:
+def next_opening(windows: Sequence[MaintenanceWindow], now: datetime) -> datetime | None:
     """When restarts are next allowed; None if they are now, as they are without any window."""
     openings = [
-        next(CronSim(window.schedule, (now - window.length).astimezone(ZoneInfo(window.time_zone))))
+        next(parse_schedule(window.schedule).after(now - window.duration, window.time_zone))
         for window in windows
     ]
     soonest = min(openings, default=now)

@@ -1,11 +1,8 @@
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.maintenance import (
-    Window,
-    next_opening,
-)
+from ansible_collections.pxc.k8s.plugins.module_utils.procedures.maintenance import next_opening
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import Member, Phase
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.rollout import (
     DRAIN_SECONDS,
@@ -20,6 +17,8 @@ from ansible_collections.pxc.k8s.plugins.module_utils.procedures.rollout import 
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.scaling import safe_replicas
 from hypothesis import given
 from hypothesis import strategies as st
+
+from tests.support.resources import cluster_with
 
 
 def member(n, phase=Phase.SYNCED, **fields):
@@ -140,16 +139,28 @@ def test_members_of_a_crashed_cluster_are_started_beyond_a_smaller_size():
     assert safe_replicas(members, wanted=1, current=1, recorded=3, claimed=range(5)) == 3
 
 
-NIGHTLY = Window("0 2 * * *", timedelta(hours=1), "Europe/Berlin")
+def windows(**window):
+    extensions = {"maintenanceWindows": [window | {"duration": "1h"}]}
+    return cluster_with({"extensions": extensions}).spec.extensions.maintenance_windows
 
 
 @pytest.mark.parametrize(
     ("hour", "minute", "opens"),
     [(0, 59, (10, 1)), (1, 0, None), (1, 59, None), (2, 0, (11, 1))],
 )
-def test_maintenance_window(hour, minute, opens):
+@pytest.mark.parametrize(
+    "nightly",
+    [
+        {"schedule": "0 2 * * *", "timeZone": "Europe/Berlin"},
+        {"schedule": "CRON_TZ=Atlantic/Azores @daily"},
+    ],
+)
+def test_maintenance_window(nightly, hour, minute, opens):
     expected = opens and datetime(2027, 1, *opens, tzinfo=UTC)
-    assert next_opening([NIGHTLY], datetime(2027, 1, 10, hour, minute, tzinfo=UTC)) == expected
+    assert (
+        next_opening(windows(**nightly), datetime(2027, 1, 10, hour, minute, tzinfo=UTC))
+        == expected
+    )
 
 
 def test_without_windows_restarts_never_wait():
