@@ -61,7 +61,7 @@ lab-operator-image: lab-up
 # The image keeps its name when it changes, so the pod has to be told.
 lab-operator: export KUBECONFIG = $(CURDIR)/.lab/kubeconfig
 lab-operator: lab-operator-image
-	.lab/bin/kubectl delete pods --all-namespaces --selector=app.kubernetes.io/name=pxc-k8s-operator
+	.lab/bin/kubectl delete pods --all --namespace=pxc-operator
 	ansible-playbook playbooks/operator.yml
 
 .PHONY: demo test test-unit test-integration test-lab test-molecule test-slow chaos
