@@ -9,7 +9,7 @@
         namespace: "{{ pxc_namespace | default(omit) }}"
         backup: "{{ pxc_backup | default(omit) }}"
         backup_source: "{{ pxc_backup_source | default(omit) }}"
-        until: "{{ pxc_until | string if pxc_until is defined else omit }}"
+        replay_until: "{{ pxc_until | string if pxc_until is defined else omit }}"
         skip: "{{ pxc_skip | default(omit) }}"
         binlog_source: "{{ pxc_binlog_source | default(omit) }}"
         unsafe_pitr: "{{ pxc_unsafe_pitr | default(omit) }}"

@@ -33,7 +33,7 @@ options:
   backup_source:
     description: Instead of O(backup), a backup's place, as in a Restore's C(spec.backupSource).
     type: dict
-  until:
+  replay_until:
     description:
       - Replay binlogs on top of the backup. V(latest) replays all; a time or a GTID stops just
         before it.
@@ -72,7 +72,7 @@ EXAMPLES = r"""
     name: demo
     namespace: demo
     backup: nightly
-    until: "2027-01-02T09:30:00Z"
+    replay_until: "2027-01-02T09:30:00Z"
     restore: before-the-drop
 
 - name: Fill a cluster from another's backup
@@ -120,7 +120,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "namespace": {"type": "str"},
     "backup": {"type": "str"},
     "backup_source": {"type": "dict"},
-    "until": {"type": "str"},
+    "replay_until": {"type": "str"},
     "skip": {"type": "str"},
     "binlog_source": {"type": "dict"},
     "unsafe_pitr": {"type": "bool", "default": False},

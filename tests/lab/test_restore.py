@@ -45,7 +45,7 @@ def test_restore_to_just_before_a_drop_returns_the_rows_committed_before_it(clus
     assert cluster.get("pxc", "demo")["metadata"]["generation"] == generation
     assert backups_of(cluster)["base"]["status"]["latestRestorableTime"]
     assert scratch_claims(cluster) == []
-    assert not restore(cluster, "base", until=drop, restore="undrop")["changed"]
+    assert not restore(cluster, "base", replay_until=drop, restore="undrop")["changed"]
 
 
 def test_a_drill_checks_a_backup_and_leaves_nothing_behind(cluster):

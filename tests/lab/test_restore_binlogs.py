@@ -100,7 +100,9 @@ def test_into_another_cluster_with_other_passwords(cluster, kubectl, namespace, 
         assert copy.secret("copy-secrets")["root"] != cluster.secret("demo-secrets")["root"]
         assert_filled(copy, [1])
 
-        result = restore(copy, None, backup_source=source, until=moment, binlog_source=binlogs)
+        result = restore(
+            copy, None, backup_source=source, replay_until=moment, binlog_source=binlogs
+        )
         assert result["restore"]["state"] == "Succeeded"
         # The Restore that is still in the file does not run again.
         assert copy.deploy().changed == 0
@@ -131,10 +133,10 @@ def test_a_gap_is_shown_and_refused_unless_overridden(cluster):
 
     wait_until(shown, "the gap to be shown")
     assert "have a gap" in cluster.condition("Degraded")["message"]
-    assert "percona.com/unsafe-pitr" in restore(cluster, "before-gap", until="latest")["msg"]
+    assert "percona.com/unsafe-pitr" in restore(cluster, "before-gap", replay_until="latest")["msg"]
     assert orders(cluster) == [1, 2, 3, 4]
 
-    forced = restore(cluster, "before-gap", until="latest", unsafe_pitr=True)
+    forced = restore(cluster, "before-gap", replay_until="latest", unsafe_pitr=True)
     assert forced["restore"]["state"] == "Succeeded"
     assert orders(cluster) == [1, 2, 4]
 

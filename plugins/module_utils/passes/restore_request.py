@@ -30,7 +30,7 @@ _RESUME_SECONDS = 900
 def point_in_time(until: str | None, skip: str | None) -> Object | None:
     if skip:
         if until not in (None, "", "latest"):
-            raise PxcError("skip replays all other binlogs, so until can only be latest with it")
+            raise PxcError("skip replays all other binlogs, so replay_until can only be latest")
         if not re.fullmatch(f"{_GTID}(?:,{_GTID})*", skip):
             raise PxcError(f"skip: {skip!r} is not a GTID, or several with commas between them")
         return {"type": "skip", "gtid": skip}
@@ -45,7 +45,8 @@ def point_in_time(until: str | None, skip: str | None) -> Object | None:
         moment = datetime.fromisoformat(until if ":" in until else "")
     except ValueError:
         raise PxcError(
-            f"until: {until!r} is not latest, a GTID, or a time such as 2025-12-31T23:59:00Z"
+            f"cannot replay until {until!r}: give latest, a GTID, or a time "
+            "such as 2025-12-31T23:59:00Z"
         ) from None
     moment = moment.astimezone(UTC) if moment.tzinfo else moment
     return {"type": "date", "date": moment.strftime(PITR_DATE_FORMAT)}
@@ -82,9 +83,9 @@ def _wanted(task: Task, view: Pass) -> Object:
     params = task.params
     if bool(params["backup"]) == bool(params["backup_source"]):
         raise PxcError("name the backup to restore, or else give a backup_source")
-    pitr = point_in_time(params["until"], params["skip"])
+    pitr = point_in_time(params["replay_until"], params["skip"])
     if params["binlog_source"] and not pitr:
-        raise PxcError("binlog_source has no effect without until or skip")
+        raise PxcError("binlog_source has no effect without replay_until or skip")
     if pitr and params["binlog_source"]:
         pitr["backupSource"] = params["binlog_source"]
     spec = {
