@@ -38,7 +38,12 @@ EXAMPLES = r"""
     namespace: demo
 """
 
-RETURN = ""
+RETURN = r"""
+changed:
+  description: Whether the resource was marked.
+  returned: success
+  type: bool
+"""
 
 from typing import Any
 
