@@ -60,6 +60,7 @@ kept:
 
 from typing import Any
 
+from ..module_utils.operator.percona import refuse_beside_percona
 from ..module_utils.passes.teardown import tear_down
 from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
 
@@ -74,6 +75,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
 def run(task: Task) -> dict[str, Any]:
     params = task.params
     namespace = params["namespace"] or task.client.namespace
+    refuse_beside_percona(task.client, [namespace])
     return tear_down(
         task,
         params["name"],

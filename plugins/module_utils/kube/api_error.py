@@ -42,6 +42,8 @@ class ApiError(PxcError):
             cause.get("reason") == "NamespaceTerminating" for cause in causes
         )
         self.passing = passing or status in PASSING_STATUSES or reason == "Conflict"
+        # A quota or an admission policy answers 403 too, but about one object, not the caller.
+        self.lacks_permission = status == 401 or (status == 403 and '" cannot ' in message)
 
 
 def refusal(doing: str, status: int, answer: bytes, secret: Any = None) -> ApiError:

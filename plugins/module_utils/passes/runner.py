@@ -36,7 +36,6 @@ _ALWAYS_READ = (
     kinds.DISRUPTION_BUDGET,
     kinds.CLAIM,
 )
-_DENIED = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 _LOST_RACE = (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT)
 
 
@@ -127,7 +126,7 @@ def _take_steps(ctx: Pass, role: str, steps: Sequence[Step]) -> None:
                 raise
             ctx.blocked("NameClash", str(clash))
         except ApiError as error:
-            if error.status in _DENIED:
+            if error.lacks_permission:
                 raise
             passing = error.passing or error.status in _LOST_RACE
             (ctx.waiting if passing else ctx.blocked)("ApiError", str(error))

@@ -18,6 +18,7 @@ from .targets import Journal
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.5, 4
 # A pod that was just replaced or corrected can still show its old trouble for a pass.
 _PASSES_TO_BE_SURE = 2
+_MAY_UNBLOCK = (RECOVERING, "Restoring")
 
 
 class UnsettledError(PxcError):
@@ -50,7 +51,7 @@ def settle(
         report = ctx.report
         if until(ctx) if until else report.settled:
             return ctx
-        recovering = any(found.reason == RECOVERING for found in report.waiting)
+        recovering = any(found.reason in _MAY_UNBLOCK for found in report.waiting)
         stuck = bool(report.blocked) and not (report.due or recovering or until)
         blocked_passes = blocked_passes + 1 if stuck else 0
         if blocked_passes >= _PASSES_TO_BE_SURE:
