@@ -34,9 +34,9 @@ def test_a_cluster_is_adopted_as_it_runs_and_then_follows_its_spec(lab, kubectl,
         assert cluster.pod_uids() == pods
         assert len(cluster.get("controllerrevisions")) == 2
         for name, data in values.items():
-            secret = cluster.get("secret", name)
-            assert secret["data"] == data
-            assert "ownerReferences" not in secret["metadata"], f"{name} would go with the cluster"
+            assert cluster.get("secret", name)["data"] == data
+        for name in ("demo-secrets", "internal-demo"):
+            assert "ownerReferences" not in cluster.get("secret", name)["metadata"]
         assert cluster.sql("SELECT 1") == [(1,)]
 
         removal = '{"spec": {"haproxy": {"tolerations": null, "exposePrimary": null}}}'

@@ -35,7 +35,7 @@ class LabOperator:
         return self.kubectl("logs", f"deployment/{NAME}", "-c", container, "-n", self.namespace)
 
     def runs(self):
-        return self.log("runtime").count("PLAY RECAP")
+        return self.log("runtime").count("Ansible Debug Result")
 
     def check_logs(self):
         """A right that is missing, or a crash, that a later attempt has covered up."""

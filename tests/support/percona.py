@@ -4,7 +4,12 @@ import base64
 import json
 import secrets
 
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import encode_data, owner_reference
+from ansible_collections.pxc.k8s.plugins.module_utils.manifests.hashes import cluster_hash
+from ansible_collections.pxc.k8s.plugins.module_utils.objects import (
+    dig,
+    encode_data,
+    owner_reference,
+)
 
 from lab.shell import wait_until
 from tests.support.certificates import like_perconas, secret_of
@@ -59,6 +64,7 @@ def lay_down(cluster, init_image):
     resource = owner | {"spec": merged(cluster.resource["spec"], as_perconas)}
     sets = {}
     for obj in rendered(resource, *given, namespace=namespace):
+        _set_cluster_hash(obj, owner["metadata"]["uid"])
         hashed = obj["spec"] if obj["kind"] in ("StatefulSet", "Service") else obj
         whole = base64.b64encode(json.dumps(hashed).encode()).decode()
         parent = sets[obj["metadata"]["name"]] if obj["kind"] == "PodDisruptionBudget" else owner
@@ -69,6 +75,14 @@ def lay_down(cluster, init_image):
     options = ("--subresource=status", "--type=merge", f"--field-manager={PERCONA}")
     patch = json.dumps({"status": _status(cluster)})
     kubectl("patch", "pxc", cluster.name, "-n", namespace, *options, f"--patch={patch}")
+
+
+def _set_cluster_hash(obj, uid):
+    """Rendering takes no notice of a resource's UID."""
+    for container in dig(obj, "spec", "template", "spec", "containers", default=[]):
+        for variable in container.get("env", []):
+            if variable["name"] == "CLUSTER_HASH":
+                variable["value"] = cluster_hash(uid)
 
 
 def _owned_by(owner):
