@@ -73,7 +73,7 @@ demo: lab-up
 
 # The lab spends most of its first start downloading, so the checks that need none run beside it.
 test: setup
-	$(MAKE) --no-print-directory --jobs=2 --output-sync=target lab-up test-unit
+	$(MAKE) --no-print-directory --jobs=2 --output-sync=target lab-operator-image test-unit
 	$(MAKE) --no-print-directory test-integration test-molecule test-lab
 
 test-unit: lint

@@ -10,7 +10,7 @@ SOURCE, BINLOGS = "Restore:backupSource.", "Restore:pitr.backupSource."
 SECRET_NAMES = "sslSecretName sslInternalSecretName vaultSecretName"
 
 READ_ELSEWHERE = {
-    "components/maintenance.py": below(
+    "procedures/maintenance.py": below(
         "extensions.maintenanceWindows.0.", "schedule duration timeZone"
     ),
     "components/recovery.py": below("extensions.recovery.", "acceptDataLoss bootstrapFrom")
