@@ -171,7 +171,9 @@ def test_a_closed_maintenance_window_holds_rolling_updates_back(cluster):
         return strategy["rollingUpdate"]["partition"]
 
     cluster.apply({})
+    # It never turns Ready, so it stays the only pod to hold back.
+    wait_until(lambda: cluster.get(kinds.POD, "db-haproxy-0"), "the first proxy")
     cluster.apply({"extensions.maintenanceWindows": [{"schedule": "7 3 29 2 *", "duration": "1m"}]})
-    assert partition() == 2
+    assert partition() == 1
     cluster.apply({})
     assert partition() == 0

@@ -2,6 +2,7 @@
 
 import pytest
 
+from lab.shell import wait_until
 from tests.support import scenarios
 from tests.support.load import Load
 
@@ -56,6 +57,22 @@ def test_the_first_volume_of_a_paused_cluster_is_lost(lab, cluster):
     assert "restarted the cluster from demo-pxc-1" in output
     assert cluster.sql("SHOW STATUS LIKE 'wsrep_cluster_state_uuid'") == uuid
     assert not load.lost()
+
+
+@pytest.mark.slow
+def test_empty_claims_that_were_made_beforehand_start_a_new_cluster(new_cluster):
+    fresh = new_cluster()
+    for number in range(3):
+        # As the scheduler would, so that each has its volume before any pod exists.
+        node = {"volume.kubernetes.io/selected-node": f"node-{number + 1}"}
+        claim = {"apiVersion": "v1", "kind": "PersistentVolumeClaim"}
+        claim["metadata"] = {"name": f"datadir-demo-pxc-{number}", "annotations": node}
+        claim["metadata"]["namespace"] = fresh.namespace
+        claim["spec"] = {"accessModes": ["ReadWriteOnce"]}
+        claim["spec"]["resources"] = {"requests": {"storage": "1Gi"}}
+        fresh.client.create(claim)
+    wait_until(lambda: all(c["spec"].get("volumeName") for c in fresh.get("pvc")), "the volumes")
+    assert "the cluster is new" in fresh.deploy().output
 
 
 @pytest.mark.slow

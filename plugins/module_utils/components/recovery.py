@@ -20,7 +20,7 @@ from ..procedures.crash_report import SIGNAL
 from ..procedures.members import IN_PRIMARY, Member, Phase
 from ..procedures.pod_trouble import running_for, trouble_of
 from ..procedures.recovery import Bootstrap, Choice, Override, Stop
-from .history import History, read_history, write_history
+from .history import History, forget_history, read_history, write_history
 
 RECOVERING = "Recovering"
 
@@ -34,6 +34,9 @@ def recover(ctx: Pass, stateful_set: Object) -> None:
     if history is None and not phases & {Phase.CRASHED, Phase.NON_PRIMARY}:
         return
     history = history or History(members=len(found))
+    if phases == {Phase.EMPTY} and history.position is None and not ctx.recall("holds"):
+        _start_afresh(ctx)
+        return
     has_primary = bool(phases.intersection(IN_PRIMARY))
     override = _override(ctx)
     spent = history.spent_override == _spelling(override) != ""
@@ -86,6 +89,13 @@ def keep_history(ctx: Pass) -> None:
             write_history(ctx, History(members=ctx.cluster.spec.pxc.size, position=min(synced)))
     elif history.spent_override not in ("", override):
         write_history(ctx, replace(history, spent_override=""))
+
+
+def _start_afresh(ctx: Pass) -> None:
+    """Only claims that were made beforehand spoke of earlier data, and every one is empty."""
+    for pod in reversed(ctx.pods("pxc")):
+        ctx.delete(pod, why="the cluster is new, and starts with its first member", grace_seconds=1)
+    forget_history(ctx)
 
 
 def _override(ctx: Pass) -> Override:

@@ -13,6 +13,7 @@ from ..passes.database import running_pods
 from ..passes.members import data_claims
 from ..passes.secrets import read_secret, write_secret
 from ..procedures.effective_spec import member_limit
+from ..procedures.ownership import is_labelled_for
 from ..procedures.passwords import DATABASE_USERS, SYSTEM_USERS, generate_password, objection
 from ..procedures.rotation import NEXT, PREVIOUS, Ledger
 from ..spec.problems import Problem, SpecError
@@ -102,7 +103,8 @@ def _from_a_running_member(ctx: Pass) -> dict[str, str]:
 
 def _check_first_passwords(ctx: Pass, given: dict[str, str]) -> None:
     problems = list(objections(ctx, given).values())
-    claims = ", ".join(map(name_of, data_claims(ctx)))
+    # A claim without our labels was made by hand, as often as not for a new cluster.
+    claims = ", ".join(name_of(c) for c in data_claims(ctx) if is_labelled_for(c, ctx.name))
     unknown = ", ".join(user for user in DATABASE_USERS if user not in given)
     if claims and unknown:
         problems.append(
