@@ -4,7 +4,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    pxc.percona.com/crd-revision: '4'
+    pxc.percona.com/crd-revision: '5'
   name: perconaxtradbclusters.pxc.percona.com
 spec:
   group: pxc.percona.com
@@ -362,7 +362,7 @@ spec:
                         description: The exporter's container.
                         properties:
                           image:
-                            description: 'Image of mysqld_exporter 0.15 or newer. Default: `quay.io/prometheus/mysqld-exporter:v0.19.0`.'
+                            description: 'Image of mysqld_exporter 0.15 or newer. Default: `prom/mysqld-exporter:v0.19.0`.'
                             type: string
                           resources:
                             description: 'Requests and limits of the exporter. Default: `{"limits": {"cpu": "100m", "memory": "128Mi"}}`.'
@@ -1669,7 +1669,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    pxc.percona.com/crd-revision: '4'
+    pxc.percona.com/crd-revision: '5'
   name: perconaxtradbclusterbackups.pxc.percona.com
 spec:
   group: pxc.percona.com
@@ -1784,7 +1784,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    pxc.percona.com/crd-revision: '4'
+    pxc.percona.com/crd-revision: '5'
   name: perconaxtradbclusterrestores.pxc.percona.com
 spec:
   group: pxc.percona.com

@@ -2,5 +2,5 @@
 
 from __future__ import annotations
 
-CRD_REVISION = 4
-CRD_DIGEST = "4e3ea7da71221b4a"
+CRD_REVISION = 5
+CRD_DIGEST = "73ddfa2b48f5c615"

@@ -12,7 +12,7 @@ from .node import Node, setting
 
 class Exporter(Node):
     image: Image = setting(
-        "quay.io/prometheus/mysqld-exporter:v0.19.0", "Image of mysqld_exporter 0.15 or newer."
+        "prom/mysqld-exporter:v0.19.0", "Image of mysqld_exporter 0.15 or newer."
     )
     resources: k8s.Resources = setting(
         {"limits": {"cpu": "100m", "memory": "128Mi"}}, "Requests and limits of the exporter."
