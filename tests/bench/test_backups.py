@@ -19,7 +19,7 @@ ROWS_IN_100_MB = 14_000
 
 def is_at_work(pod):
     """A Job's pod until it has ended; any other while it starts or stops."""
-    if "job-name" in pod["metadata"].get("labels", {}):
+    if pod["spec"]["restartPolicy"] != "Always":
         return pod["status"]["phase"] not in ("Succeeded", "Failed")
     return not is_ready(pod)
 

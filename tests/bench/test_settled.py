@@ -120,12 +120,11 @@ def test_declared_users(cluster, tmp_path):
     against_empty(", 200 declared users", cluster, tmp_path)
 
 
-def test_every_feature(cluster, kubeconfig, tmp_path):
+def test_every_feature(cluster, tmp_path):
     """All that the bundled images can run, on top of the users and the crowd from before."""
     image = cluster.resource["spec"]["pxc"]["image"]
     cluster.edit(yaml.safe_load(EVERY_FEATURE.replace("IMAGE", image))).deploy()
     against_empty(", every feature on", cluster, tmp_path)
-    show_requests(", every feature on", cluster, kubeconfig)
 
 
 def test_teardown(cluster):
