@@ -54,8 +54,10 @@
 
     - name: Check the row
       ansible.builtin.assert:
-        that: item['stdout_lines'] == written['stdout_lines'][:1]
-        success_msg: "{{ item['item']['name'] }} on {{ item['item']['node'] }} reads: {{ item['stdout'] | trim }}"
-      loop: "{{ read['results'] }}"
+        that: answer['stdout_lines'] == written['stdout_lines'][:1]
+        success_msg: "{{ item }} on {{ answer['item']['node'] }} reads: {{ answer['stdout'] | trim }}"
+      vars:
+        answer: "{{ read['results'][position] }}"
+      loop: "{{ seen['cluster']['members'] | map(attribute='name') | list }}"
       loop_control:
-        label: "{{ item['item']['name'] }}"
+        index_var: position
