@@ -48,8 +48,10 @@ def write_history(ctx: Pass, history: History) -> None:
     record = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data}
     # The record must stay current under the strategy `init` too.
     create_only, ctx.create_only = ctx.create_only, False
-    ctx.apply(record, outlives_cluster=True)
-    ctx.create_only = create_only
+    try:
+        ctx.apply(record, outlives_cluster=True)
+    finally:
+        ctx.create_only = create_only
 
 
 def forget_history(ctx: Pass) -> None:

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from .. import kinds
 from ..manifests import names, pxc
-from ..manifests.founding_guard import has_ephemeral_data
-from ..objects import Object, dig, is_ready, is_terminating, name_of, ordinal_of
+from ..objects import dig, is_ready, is_terminating, name_of, ordinal_of
 from ..passes.context import Pass
 from ..passes.health import live_workload
 from ..passes.members import ask_members, claimed_ordinals, data_claims, is_waiting, members
@@ -93,9 +92,9 @@ def _first_to_schedule(ctx: Pass, replicas: int) -> int:
 
 def _prepare_start(ctx: Pass) -> None:
     """Tell a new cluster from a stopped one, before a member with an empty volume can start."""
-    template: Object = pxc.stateful_set(ctx.cluster, ctx.get)["spec"]
-    if not template.get("volumeClaimTemplates"):
-        if has_ephemeral_data(template["template"]["spec"]):
+    volume = ctx.cluster.spec.pxc.volume_spec
+    if volume.persistent_volume_claim is None:
+        if volume.host_path is None:
             forget_history(ctx)
         return
     claimed = claimed_ordinals(ctx)

@@ -19,12 +19,14 @@ from .maintenance import closed_until
 
 def roll_out(ctx: Pass, stateful_set: Object) -> None:
     strategy, found = ctx.cluster.spec.update_strategy, members(ctx)
+    drain = ctx.recall("drain", {})
+    if drain and strategy != "SmartUpdate":
+        _end_drain(ctx, _drained(found, drain))
     if strategy == "OnDelete" or not is_observed(stateful_set):
         return
     # Kubernetes' own rolling update never replaces a pod that is not Ready, so this helps it too.
     for member in rollout.broken_members(found):
         ctx.delete(pod_of(ctx, member), why="it cannot start, and the spec has changed since")
-    drain = ctx.recall("drain", {})
     if strategy != "SmartUpdate" or not (drain or any(member.outdated for member in found)):
         return
     if not drain and closed_until(ctx):
@@ -38,17 +40,25 @@ def roll_out(ctx: Pass, stateful_set: Object) -> None:
             f"drained the writer {step.member.name}", session(ctx, pod_of(ctx, step.member)).drain
         )
     elif isinstance(step, Undrain):
-        undrain = session(ctx, pod_of(ctx, step.member)).undrain
-        ctx.act(f"returned {step.member.name} to service", undrain)
-        ctx.remember("drain", None)
+        _end_drain(ctx, step.member)
     elif isinstance(step, Restart):
         ctx.delete(pod_of(ctx, step.member), why=f"it runs an old template, and {step.why}")
     elif step is None:
-        ctx.remember("drain", None)
+        _end_drain(ctx, None)
         return
     left = sum(member.outdated for member in found)
     cause = f": {step.message}" if isinstance(step, rollout.Wait) else ""
     ctx.waiting("RollingUpdate", f"{left} of {len(found)} members are still to restart{cause}")
+
+
+def _drained(found: list[Member], drain: Object) -> Member | None:
+    return next((m for m in found if m.name == drain.get("pod") and m.drained), None)
+
+
+def _end_drain(ctx: Pass, member: Member | None) -> None:
+    if member:
+        ctx.act(f"returned {member.name} to service", session(ctx, pod_of(ctx, member)).undrain)
+    ctx.remember("drain", None)
 
 
 def _traffic(ctx: Pass, found: list[Member], drain: Object) -> Traffic:
@@ -58,7 +68,7 @@ def _traffic(ctx: Pass, found: list[Member], drain: Object) -> Traffic:
         current = writer(ctx)
     except SqlError:
         current = None
-    drained = next((m for m in found if m.name == drain.get("pod") and m.drained), None)
+    drained = _drained(found, drain)
     if drained is None:
         return Traffic(writer=current)
     return Traffic(

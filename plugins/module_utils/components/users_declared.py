@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from ..manifests.secrets import applied_users_secret, custom_user_secret
@@ -18,6 +19,8 @@ from .users_secrets import is_held, new_password
 
 _RECORD = "users.json"
 _MOST_NAMED = 5
+# What `read_secret` makes of bytes that are not UTF-8. No statement can carry them.
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def reconcile(ctx: Pass) -> None:
@@ -63,7 +66,7 @@ def forget_applied(ctx: Pass) -> None:
 
 
 def _passwords(ctx: Pass, declared: list[User]) -> dict[str, str]:
-    """By user. One whose password is missing is reported, and left as it is."""
+    """By user. One whose password is missing or unusable is reported, and left as it is."""
     own = custom_user_secret(ctx.cluster)
     places = {
         user.name: (ref.name, ref.key) if (ref := user.password_secret_ref) else (own, user.name)
@@ -75,14 +78,14 @@ def _passwords(ctx: Pass, declared: list[User]) -> dict[str, str]:
     secrets = {secret: read_secret(ctx, secret) for secret in {s for s, _key in places.values()}}
     passwords = {}
     for name, (secret, key) in places.items():
-        if key in secrets[secret]:
-            passwords[name] = secrets[secret][key]
+        password = secrets[secret].get(key, "")
+        where = f"spec.users: the password of {name} should be in key {key} of Secret {secret}"
+        if not password:
+            ctx.blocked("UserPasswordMissing", f"{where}, which is missing or empty")
+        elif _UNDECODED.search(password):
+            ctx.blocked("UserRefused", f"{where}, which is not UTF-8 text")
         else:
-            ctx.blocked(
-                "UserPasswordMissing",
-                f"spec.users: the password of {name} should be in key {key} of Secret {secret}, "
-                "which is missing or empty",
-            )
+            passwords[name] = password
     return passwords
 
 

@@ -83,7 +83,9 @@ def _components(spec: ClusterSpec) -> Iterator[Problem]:
 
 def _channels(members: PXCSpec) -> Iterator[Problem]:
     channels = members.replication_channels
-    yield from repeated("spec.pxc.replicationChannels", "name", [each.name for each in channels])
+    # A replica's server ignores the case of these names.
+    names = [each.name if each.is_source else each.name.lower() for each in channels]
+    yield from repeated("spec.pxc.replicationChannels", "name", names)
     for index, channel in enumerate(channels):
         path = f"spec.pxc.replicationChannels[{index}]"
         if len(channel.name) > 64 or channel.name in _RESERVED_CHANNELS:

@@ -104,6 +104,10 @@ def test_one_bad_field_is_one_problem(path, value, message):
             "pxc.resources.requests.cpu",
         ),
         ({"pxc.replicationChannels": [SOURCE, REPLICA]}, "pxc.replicationChannels[1].isSource"),
+        (
+            {"pxc.replicationChannels": [REPLICA, REPLICA | {"name": "D"}]},
+            "pxc.replicationChannels[1].name",
+        ),
         ({"pxc.replicationChannels": [{"name": "c"}]}, "pxc.replicationChannels[0].sourcesList"),
         (
             {"pxc.replicationChannels": [REPLICA | {"configuration": {"ssl": True}}]},
