@@ -15,15 +15,9 @@ description:
 author: The pxc.k8s developers (!UNKNOWN)
 extends_documentation_fragment:
   - kubernetes.core.k8s_auth_options
+  - pxc.k8s.cluster
   - pxc.k8s.attributes
 options:
-  name:
-    description: The name of a PerconaXtraDBCluster.
-    type: str
-    required: true
-  namespace:
-    description: Its namespace. Defaults to that of the context in use.
-    type: str
   delete_data:
     description:
       - Also delete the volumes, and the passwords and certificates that were generated.

@@ -14,18 +14,12 @@ description:
   - The live cluster is not touched, and no operator is needed.
 extends_documentation_fragment:
   - kubernetes.core.k8s_auth_options
+  - pxc.k8s.cluster
   - pxc.k8s.attributes
 attributes:
   diff_mode:
     support: none
 options:
-  name:
-    description: Name of the cluster.
-    type: str
-    required: true
-  namespace:
-    description: Namespace of the cluster. Defaults to that of the kubeconfig's context.
-    type: str
   backup:
     description: Name of the backup. Defaults to the cluster's newest successful one.
     type: str

@@ -120,6 +120,8 @@ from typing import Any
 
 from ..module_utils.manifests.operator import Installation, operator_objects
 from ..module_utils.operator import install, percona, takeover
+from ..module_utils.operator.readiness import await_operator
+from ..module_utils.operator.removal import remove_installed
 from ..module_utils.operator.settings import installation_of
 from ..module_utils.operator.uninstall import uninstall
 from ..module_utils.passes.targets import Journal
@@ -164,8 +166,8 @@ def run(task: Task) -> dict[str, Any]:
         takeover.retire(task, retiring, timeout, journal)
     install.install(task, setup, groundwork, journal)
     if task.params["wait"] and not task.check_mode:
-        install.await_operator(task, setup, timeout)
-    install.remove_installed(task, setup.namespace, journal, keep=operator_objects(setup))
+        await_operator(task, setup, timeout)
+    remove_installed(task, setup.namespace, journal, keep=operator_objects(setup))
     return journal.result()
 
 

@@ -15,18 +15,12 @@ description:
   - Run again after an interruption, it finishes the same restore.
 extends_documentation_fragment:
   - kubernetes.core.k8s_auth_options
+  - pxc.k8s.cluster
   - pxc.k8s.attributes
 attributes:
   diff_mode:
     support: none
 options:
-  name:
-    description: Name of the cluster.
-    type: str
-    required: true
-  namespace:
-    description: Namespace of the cluster. Defaults to that of the kubeconfig's context.
-    type: str
   backup:
     description: Name of a backup in that namespace, of this cluster or another.
     type: str

@@ -10,7 +10,7 @@ import yaml
 from ansible_collections.pxc.k8s.plugins.module_utils import kinds
 from ansible_collections.pxc.k8s.plugins.module_utils.components.backup_driver import BackupDriver
 from ansible_collections.pxc.k8s.plugins.module_utils.kube.api_error import ApiError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_job import backup_setup
+from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_templates import backup_setup
 from ansible_collections.pxc.k8s.plugins.module_utils.objects import owner_reference, timestamp
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
 

@@ -1,22 +1,29 @@
 """Rules about the tree itself."""
 
 import ast
-from pathlib import Path
 
 import pytest
 import yaml
 from ansible_collections.pxc.k8s.plugins.module_utils.passes.order import ROLES
 from ansible_collections.pxc.k8s.plugins.module_utils.release import RELEASE
 
-ROOT = Path(__file__).parents[2]
+from tests.support.resources import ROOT
+
 UTILS = ROOT / "plugins/module_utils"
 PURE = {"spec", "manifests", "procedures"}
+CLIENTS = PURE | {"kube", "sql", "version_service"}
+# Components work in a pass's context, and ship the scheduler's programs, which use their drivers.
+ACTING = CLIENTS | {"components", "passes", "scheduler", "task"}
 MAY_IMPORT = {
     "spec": {"spec"},
     "manifests": PURE,
     "procedures": PURE,
     "kube": PURE | {"kube"},
     "sql": PURE | {"kube", "sql"},
+    "components": ACTING,
+    "passes": ACTING,
+    "scheduler": ACTING,
+    "operator": ACTING | {"operator"},
 }
 SHARED = {"errors", "kinds", "objects", "release"}
 

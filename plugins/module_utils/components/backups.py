@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from .. import kinds
-from ..manifests import names
-from ..manifests.backup_job import backup_setup
 from ..manifests.backup_setup import job_name
+from ..manifests.backup_templates import backup_setup
 from ..objects import Object, dig, is_terminating, name_of
 from ..passes.context import Pass
+from ..passes.health import live_workload
 from ..procedures.backup import site_of
 from ..procedures.backup_steps import (
     FAILED,
-    SUCCEEDED,
     Step,
     is_finished,
     is_owned_by,
     needs_work,
     state_of,
 )
+from ..procedures.drill import newest_backup
 from ..procedures.job_outcome import has_ended
 from .backup_driver import DELETIONS_AT_ONCE, BackupDriver
 
@@ -60,8 +60,7 @@ def running_backup(ctx: Pass) -> str | None:
 
 def latest_backup(ctx: Pass) -> Object | None:
     """The successful Backup that was completed last."""
-    good = [b for b in backups(ctx) if state_of(b) == SUCCEEDED and not is_terminating(b)]
-    return max(good, key=lambda b: dig(b, "status", "completed", default=""), default=None)
+    return newest_backup(backups(ctx), ctx.name)
 
 
 def driver_of(ctx: Pass) -> BackupDriver:
@@ -74,7 +73,7 @@ def _advance(ctx: Pass) -> list[tuple[Object, Step]]:
         return []
     deleted = list(filter(is_terminating, due))[:DELETIONS_AT_ONCE]
     due = deleted + [backup for backup in due if not is_terminating(backup)]
-    members = ctx.get(kinds.STATEFUL_SET, names.workload(ctx.cluster, "pxc"))
+    members = live_workload(ctx, "pxc")
     site = site_of(ctx.resource | {"status": ctx.status}, members, backup_setup(ctx.cluster))
     advanced = []
     for backup in due:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from .. import kinds
 from ..manifests.drills import SCHEDULE_COMPONENT, drill_schedule_objects, drill_setup
 from ..objects import dig, name_of
 from ..passes.context import Pass
@@ -11,8 +10,8 @@ from ..scheduler import drill_run
 from ..scheduler.program import program_of
 from .backups import backups, driver_of
 from .drill_driver import advance_drill
+from .schedules import remove_schedules
 
-_KINDS = (kinds.CRON_JOB, kinds.CONFIG_MAP, kinds.ROLE_BINDING, kinds.ROLE, kinds.SERVICE_ACCOUNT)
 _LOOK_AGAIN_SECONDS = 10
 
 
@@ -36,6 +35,5 @@ def _keep_schedule(ctx: Pass) -> None:
         ctx.remember("drillSchedule", True)
         for obj in drill_schedule_objects(ctx.cluster, ctx.get, program_of(drill_run)):
             ctx.apply(obj)
-    elif ctx.recall("drillSchedule") and not ctx.create_only:
-        ctx.prune([live for kind in _KINDS for live in ctx.find(kind, SCHEDULE_COMPONENT)])
-        ctx.remember("drillSchedule", None)
+    else:
+        remove_schedules(ctx, SCHEDULE_COMPONENT, "drillSchedule")

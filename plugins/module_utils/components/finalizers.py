@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .. import kinds
-from ..kube.client import Client
 from ..manifests.secrets import is_generated
 from ..objects import Object, dig, name_of
 from ..passes.context import Pass
 from ..passes.health import WORKLOADS, live_workload
 from ..passes.members import data_claims
+from ..procedures.backup_steps import unchanged_since_read
 from ..spec.cluster import Cluster, parse_cluster
 from ..spec.problems import SpecError
 from .history import forget_history
@@ -39,12 +39,6 @@ def finalizers_of(resource: Object) -> list[str]:
     """Those that are ours to serve, under either spelling."""
     present = dig(resource, "metadata", "finalizers", default=[])
     return [name for name in CLEAN_UPS if name in present or PREFIX + name in present]
-
-
-def set_finalizers(client: Client, resource: Object, finalizers: list[str]) -> None:
-    """Replace the list, unless someone has changed the resource since it was read."""
-    version = resource["metadata"]["resourceVersion"]
-    client.patch(resource, {"metadata": {"resourceVersion": version, "finalizers": finalizers}})
 
 
 def lenient_cluster(resource: Object) -> Cluster:
@@ -121,4 +115,5 @@ def _scale_to_zero(ctx: Pass, live: Object) -> None:
 def _release(ctx: Pass) -> None:
     present = ctx.resource["metadata"]["finalizers"]
     others = [name for name in present if name.removeprefix(PREFIX) not in CLEAN_UPS]
-    set_finalizers(ctx.client, ctx.resource, others)
+    metadata = unchanged_since_read(ctx.resource) | {"finalizers": others}
+    ctx.client.patch(ctx.resource, {"metadata": metadata})

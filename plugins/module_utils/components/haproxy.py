@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from .. import kinds
 from ..manifests.haproxy import stateful_set
 from ..objects import dig
 from ..passes.context import Pass
 from ..passes.health import live_workload
-from ..spec.problems import Problem, SpecError
+from ..spec.problems import Problem, invalid_cluster
 from ..spec.versions import Feature
 from .workload import apply_workload, remove_workload
 
@@ -33,6 +32,4 @@ def _check_switch_to_proxysql(ctx: Pass) -> None:
             "the accounts' caching_sha2_password: move to crVersion "
             f"{Feature.CACHING_SHA2_WITH_PROXYSQL.since} first"
         )
-        raise SpecError(
-            f"{kinds.CLUSTER.kind} {ctx.name}", [Problem("spec.proxysql.enabled", reason)]
-        )
+        raise invalid_cluster(ctx.name, Problem("spec.proxysql.enabled", reason))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from .. import kinds
 from ..manifests.founding_guard import history_name
 from ..manifests.labels import cluster_labels
+from ..manifests.parts import manifest
 from ..passes.context import Pass
 from ..procedures.members import Position
 from ..procedures.recovery import Choice
@@ -44,8 +45,8 @@ def write_history(ctx: Pass, history: History) -> None:
         data |= {"chosenPod": history.choice.pod, "chosenContainer": history.choice.container}
     if history.spent_override:
         data["spentOverride"] = history.spent_override
-    metadata = {"name": history_name(ctx.cluster), "labels": cluster_labels(ctx.cluster)}
-    record = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data}
+    name, labels = history_name(ctx.cluster), cluster_labels(ctx.cluster)
+    record = manifest(ctx.cluster, kinds.CONFIG_MAP, name, labels, data=data)
     # The record must stay current under the strategy `init` too.
     create_only, ctx.create_only = ctx.create_only, False
     try:

@@ -17,7 +17,7 @@ from ..passes.health import is_observed, is_serving
 from ..passes.members import members, pod_of
 from ..procedures import recovery
 from ..procedures.crash_report import SIGNAL
-from ..procedures.members import IN_PRIMARY, Member, Phase
+from ..procedures.members import CANDIDATES, IN_PRIMARY, Member, Phase
 from ..procedures.pod_trouble import running_for, trouble_of
 from ..procedures.recovery import Bootstrap, Choice, Override, Stop
 from .history import History, forget_history, read_history, write_history
@@ -31,7 +31,7 @@ _SEARCH_SECONDS = 10
 def recover(ctx: Pass, stateful_set: Object) -> None:
     found, history = members(ctx), read_history(ctx)
     phases = {member.phase for member in found}
-    if history is None and not phases & {Phase.CRASHED, Phase.NON_PRIMARY}:
+    if history is None and phases.isdisjoint(CANDIDATES):
         return
     history = history or History(members=len(found))
     if phases == {Phase.EMPTY} and history.position is None and not ctx.recall("holds"):
@@ -132,10 +132,10 @@ def _start_the_rest(
     """
     phases = {member.phase for member in found}
     if phases.intersection(IN_PRIMARY):
-        held_back = any(member.phase == Phase.STUCK and not member.passing for member in found)
+        held_back = any(member.is_lost for member in found)
     else:
         allowed = ctx.cluster.spec.extensions.founding_guard or override.accept_data_loss
-        has_peer = phases & {Phase.CRASHED, Phase.NON_PRIMARY}
+        has_peer = phases.intersection(CANDIDATES)
         held_back = bool(has_peer or (allowed and phases & {Phase.EMPTY, Phase.STUCK}))
     if not held_back or not is_observed(stateful_set):
         return

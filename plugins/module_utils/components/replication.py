@@ -11,7 +11,7 @@ from ..objects import Object, dig, labels_of, name_of, timestamp
 from ..passes.context import Pass
 from ..passes.database import session, writer
 from ..passes.members import members
-from ..procedures.members import Phase
+from ..procedures.members import SERVING
 from ..procedures.replication import Action, ChannelState, Step, channel_steps
 from ..spec.members import ReplicationChannel
 from ..sql.channel_dialects import Channels
@@ -31,7 +31,7 @@ def reconcile(ctx: Pass) -> None:
     known = {*ctx.recall(_MEMORY, {}), *(entry["name"].lower() for entry in listed)}
     if not (wanted or known) or is_held(ctx) or ctx.create_only:
         return
-    serving = {m.name for m in members(ctx) if m.phase in (Phase.SYNCED, Phase.DONOR)}
+    serving = {m.name for m in members(ctx) if m.phase in SERVING}
     pods = {name_of(pod): pod for pod in ctx.pods("pxc") if name_of(pod) in serving}
     servers = {name: _channels_of(ctx, pod, wanted) for name, pod in pods.items()}
     if ctx.recall(_MEMORY) is None and any(LABEL in labels_of(pod) for pod in ctx.pods("pxc")):

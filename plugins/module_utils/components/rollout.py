@@ -10,7 +10,7 @@ from ..passes.database import session, writer
 from ..passes.health import is_observed
 from ..passes.members import members, pod_of
 from ..procedures import rollout
-from ..procedures.members import Member
+from ..procedures.members import Member, Wait
 from ..procedures.rollout import Drain, Restart, Traffic, Undrain
 from ..sql.errors import SqlError
 from .backups import running_backup
@@ -47,7 +47,7 @@ def roll_out(ctx: Pass, stateful_set: Object) -> None:
         _end_drain(ctx, None)
         return
     left = sum(member.outdated for member in found)
-    cause = f": {step.message}" if isinstance(step, rollout.Wait) else ""
+    cause = f": {step.message}" if isinstance(step, Wait) else ""
     ctx.waiting("RollingUpdate", f"{left} of {len(found)} members are still to restart{cause}")
 
 

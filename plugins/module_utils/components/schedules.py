@@ -11,6 +11,7 @@ from ..manifests.backup_schedule import (
     schedule_files,
     schedules_of,
 )
+from ..manifests.scheduler import SCHEDULE_KINDS
 from ..objects import Object, annotations_of, name_of
 from ..passes.context import Pass
 from ..procedures.backup_schedule import has_open_run, lapse
@@ -18,15 +19,11 @@ from ..scheduler import backup_run
 from ..scheduler.program import program_of
 from .backups import backups, driver_of
 
-_KINDS = (kinds.CRON_JOB, kinds.CONFIG_MAP, kinds.ROLE_BINDING, kinds.ROLE, kinds.SERVICE_ACCOUNT)
-
 
 def reconcile(ctx: Pass) -> None:
     schedules = schedules_of(ctx.cluster)
     if not schedules:
-        if ctx.recall("backupSchedules") and not ctx.create_only:
-            ctx.prune([live for kind in _KINDS for live in ctx.find(kind, COMPONENT)])
-            ctx.remember("backupSchedules", None)
+        remove_schedules(ctx, COMPONENT, "backupSchedules")
         return
     ctx.remember("backupSchedules", True)
     program = program_of(backup_run)
@@ -41,6 +38,13 @@ def reconcile(ctx: Pass) -> None:
         if not ctx.create_only:
             driver_of(ctx).expire(schedule, backups(ctx))
     ctx.prune(ctx.find(kinds.CRON_JOB, COMPONENT), keep=cron_jobs)
+
+
+def remove_schedules(ctx: Pass, component: str, memory: str) -> None:
+    """`memory` says that there were some, so that other clusters are spared the reads."""
+    if ctx.recall(memory) and not ctx.create_only:
+        ctx.prune([live for kind in SCHEDULE_KINDS for live in ctx.find(kind, component)])
+        ctx.remember(memory, None)
 
 
 def _doubts_account(ctx: Pass, desired: Object) -> bool:

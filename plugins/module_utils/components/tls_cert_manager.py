@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from functools import partial
+from http import HTTPStatus
 
 from .. import kinds
 from ..errors import PxcError
@@ -45,7 +46,7 @@ def is_installed(ctx: Pass) -> bool:
         if _WEBHOOK_VERDICT in str(error):
             return True
         # In a plan the namespace may not exist yet.
-        if error.status != 404 and "definition is terminating" not in str(error):
+        if error.status != HTTPStatus.NOT_FOUND and "definition is terminating" not in str(error):
             raise PxcError(
                 "cert-manager's CRDs exist, but whether it works is unclear. Repair or remove it, "
                 f"or supply the TLS Secrets yourself: {error}"

@@ -9,7 +9,7 @@ from ..passes.health import is_stopped, live_workload
 from ..procedures.certificate_origin import Origin, managed_requests
 from ..procedures.conditions import set_condition
 from ..procedures.tls_switch import MEMORY, Mode, mode_in_force, wanted_mode
-from ..spec.problems import Problem, SpecError
+from ..spec.problems import Problem, invalid_cluster
 
 _HOLDER = "tls"
 
@@ -48,7 +48,7 @@ def _require_managed_pods(ctx: Pass) -> None:
         if getattr(ctx.declared.spec.extensions.strategies, component) != "manage":
             path = f"spec.extensions.strategies.{component}"
             reason = "must be manage while TLS is switched, because every pod has to stop"
-            raise SpecError(f"{kinds.CLUSTER.kind} {ctx.name}", [Problem(path, reason)])
+            raise invalid_cluster(ctx.name, Problem(path, reason))
 
 
 def _has_leftovers(ctx: Pass) -> bool:

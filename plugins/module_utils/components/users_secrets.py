@@ -16,7 +16,7 @@ from ..procedures.effective_spec import member_limit
 from ..procedures.ownership import is_labelled_for
 from ..procedures.passwords import DATABASE_USERS, SYSTEM_USERS, generate_password, objection
 from ..procedures.rotation import NEXT, PREVIOUS, Ledger
-from ..spec.problems import Problem, SpecError
+from ..spec.problems import Problem, invalid_cluster
 from ..sql.system_accounts import init_file
 from .password_restarts import restarts_for
 
@@ -113,4 +113,4 @@ def _check_first_passwords(ctx: Pass, given: dict[str, str]) -> None:
             "the data, or delete the claims to start empty"
         )
     if problems:
-        raise SpecError(f"cluster {ctx.name}", [Problem("spec.secretsName", p) for p in problems])
+        raise invalid_cluster(ctx.name, *(Problem("spec.secretsName", text) for text in problems))

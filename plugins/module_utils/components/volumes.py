@@ -21,7 +21,7 @@ from ..procedures.volume_expansion import (
     too_small,
     wanted_size,
 )
-from ..spec.problems import Problem, SpecError
+from ..spec.problems import Problem, SpecError, invalid_cluster
 from .volume_growth import grow_if_full, growth_settings
 from .volume_templates import finish_recreation, recreate_with_size
 
@@ -135,4 +135,4 @@ def _report_progress(ctx: Pass, claims: list[Claim], wanted: int) -> None:
 
 def _refusal(ctx: Pass, component: str, message: str) -> SpecError:
     path = f"spec.{component}.volumeSpec.persistentVolumeClaim.resources.requests.storage"
-    return SpecError(f"{kinds.CLUSTER.kind} {ctx.name}", [Problem(path, message)])
+    return invalid_cluster(ctx.name, Problem(path, message))

@@ -14,7 +14,7 @@ from ..passes.health import is_observed, live_workload
 from ..passes.members import is_outdated
 from ..procedures.claim_templates import kept_templates
 from ..procedures.pod_trouble import trouble_of
-from ..spec.problems import SpecError
+from ..spec.problems import invalid_cluster
 from .maintenance import closed_until
 
 
@@ -82,7 +82,7 @@ def _kept_claim_templates(ctx: Pass, component: str, desired: Object, live: Obje
         return {}
     kept = kept_templates(component, desired, live)
     if kept.refused:
-        raise SpecError(f"{kinds.CLUSTER.kind} {ctx.name}", kept.refused)
+        raise invalid_cluster(ctx.name, *kept.refused)
     if kept.unapplied:
         ctx.warning(
             "ClaimTemplateKept",

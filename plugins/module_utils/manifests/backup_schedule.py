@@ -12,9 +12,10 @@ from ..spec.cluster import Cluster
 from ..spec.storages import BackupSchedule
 from ..spec.versions import Feature
 from . import names
-from .backup_job import backup_labels, backup_setup
 from .backup_setup import DELETE_BACKUP, DELETE_S3_BACKUP, Schedule, lock_name
-from .scheduler import Program, cron_job, program_account, program_files, rule
+from .backup_templates import backup_labels, backup_setup
+from .rbac import rule
+from .scheduler import Program, cron_job, program_account, program_files
 
 COMPONENT = "backup-schedule"
 # On a CronJob: the rights that its account was last given, so that a pass need not read them.

@@ -14,9 +14,10 @@ from . import volumes
 from .drill_job import CHECK, CONTAINER, DrillSetup
 from .labels import component_labels
 from .parts import compact, empty_dir, env, manifest, mount
+from .rbac import rule
 from .restore_jobs import CONFIG_MOUNT
 from .restore_pods import scratch_claim_spec, server_container, staging_setup
-from .scheduler import Program, cron_job, program_account, program_files, rule
+from .scheduler import Program, cron_job, program_account, program_files
 from .staging import DATA_VOLUME, literal
 
 SCHEDULE_COMPONENT = "drill-schedule"

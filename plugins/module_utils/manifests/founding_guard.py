@@ -10,6 +10,8 @@ from __future__ import annotations
 from ..objects import Object
 from ..spec.cluster import Cluster
 from . import names
+from .parts import config_map_volume, env, mount
+from .volumes import DATA_MOUNT, DATA_VOLUME
 
 CONTAINER = "founding-guard"
 HOLDING = "holding back: this volume has no data, but the cluster has had some"
@@ -36,7 +38,7 @@ def history_name(cluster: Cluster) -> str:
 
 def has_ephemeral_data(pod_spec: Object) -> bool:
     volumes = pod_spec.get("volumes", [])
-    return any(volume["name"] == "datadir" and "emptyDir" in volume for volume in volumes)
+    return any(volume["name"] == DATA_VOLUME and "emptyDir" in volume for volume in volumes)
 
 
 def with_founding_guard(cluster: Cluster, pod_spec: Object) -> Object:
@@ -47,13 +49,13 @@ def with_founding_guard(cluster: Cluster, pod_spec: Object) -> Object:
     guard = {key: server[key] for key in shared if key in server} | {
         "name": CONTAINER,
         "command": ["bash", "-c", _SCRIPT],
-        "env": [{"name": "PEERS", "value": names.unready_service(cluster, "pxc")}],
+        "env": env(PEERS=names.unready_service(cluster, "pxc")),
         "volumeMounts": [
-            {"name": "datadir", "mountPath": "/var/lib/mysql"},
-            {"name": "history", "mountPath": "/history", "readOnly": True},
+            DATA_MOUNT,
+            mount("history", "/history") | {"readOnly": True},
         ],
     }
-    history = {"name": "history", "configMap": {"name": history_name(cluster), "optional": True}}
+    history = config_map_volume("history", history_name(cluster))
     return pod_spec | {
         "initContainers": [*pod_spec.get("initContainers", []), guard],
         "volumes": [*pod_spec.get("volumes", []), history],

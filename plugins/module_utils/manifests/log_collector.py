@@ -42,9 +42,10 @@ def log_collector_volumes(cluster: Cluster) -> tuple[list[Object], list[Object]]
         _CONFIGURATION_MOUNT["name"], names.workload(cluster, "logcollector")
     )
     hook = config_map_volume(_hook_volume(cluster), names.hook_script(cluster, "logcollector"))
-    return [configuration] if collector.configuration else [], [
-        hook
-    ] if collector.hook_script else []
+    return (
+        [configuration] if collector.configuration else [],
+        [hook] if collector.hook_script else [],
+    )
 
 
 def _hook_volume(cluster: Cluster) -> str:

@@ -14,7 +14,6 @@ from .unprivileged import unprivileged
 
 COMPONENT = "monitoring"
 _PORT_NAME, _PORT = "mysqld-metrics", 9104
-_NOBODY = 65534
 
 
 def exporter_containers(cluster: Cluster) -> list[Object]:
@@ -38,7 +37,7 @@ def exporter_containers(cluster: Cluster) -> list[Object]:
             + secret_env(names.internal_secret(cluster), MYSQLD_EXPORTER_PASSWORD="monitor"),
             "ports": container_ports({_PORT_NAME: _PORT}),
             "resources": monitoring.exporter.resources,
-            "securityContext": unprivileged(cluster, _NOBODY),
+            "securityContext": unprivileged(cluster),
         }
     ]
 

@@ -13,6 +13,7 @@ from ..release import RELEASE
 from .labels import INSTANCE, NAME
 from .operator_rights import all_namespaces_rules, election_rules, namespace_rules
 from .parts import compact, container_ports, empty_dir, env, mount
+from .rbac import binding_fields
 
 OPERATOR = "pxc-k8s-operator"
 _WATCHER = "ansible_collections.pxc.k8s.plugins.module_utils.operator.watcher"
@@ -46,6 +47,10 @@ class Installation:
 
 def operator_labels(namespace: str) -> dict[str, str]:
     return {NAME: OPERATOR, INSTANCE: namespace}
+
+
+def operator_selector(namespace: str) -> str:
+    return ",".join(map("=".join, operator_labels(namespace).items()))
 
 
 def operator_objects(setup: Installation) -> list[Object]:
@@ -86,11 +91,10 @@ def _grant(
 ) -> list[Object]:
     role = kinds.ROLE if namespace else kinds.CLUSTER_ROLE
     binding = kinds.ROLE_BINDING if namespace else kinds.CLUSTER_ROLE_BINDING
-    reference = {"apiGroup": "rbac.authorization.k8s.io", "kind": role.kind, "name": name}
-    account = {"kind": kinds.SERVICE_ACCOUNT.kind, "name": OPERATOR, "namespace": setup.namespace}
+    fields = binding_fields(role, name, OPERATOR, setup.namespace)
     return [
         _object(setup, role, name, namespace, rules=rules),
-        _object(setup, binding, name, namespace, roleRef=reference, subjects=[account]),
+        _object(setup, binding, name, namespace, **fields),
     ]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import kinds
 from ..objects import Object
-from .scheduler import rule
+from .rbac import rule
 
 _KEEP = "get list create update patch delete"
 _WATCH_AND_KEEP = f"{_KEEP} watch"

@@ -8,13 +8,13 @@ from ..objects import Object, dig
 from ..spec.cluster import Cluster
 from ..spec.versions import Feature
 from . import names, volumes
-from .backup_job import storage_source
 from .backup_storage import azure_credentials_env, ca_bundle, s3_credentials_env, verify_tls_env
+from .backup_templates import storage_source
 from .init_containers import BIN_MOUNT, BIN_VOLUME, init_container
 from .labels import component_labels
 from .parts import compact, container_ports, empty_dir, env, manifest
+from .placement import placement
 from .restore_pods import login_env, memory_share
-from .scheduling import topology_spread
 from .secrets import restart_annotations
 
 COMPONENT = "pitr"
@@ -143,12 +143,5 @@ def _pod(cluster: Cluster, labels: dict[str, str], last_restore: str) -> Object:
         "imagePullSecrets": settings.image_pull_secrets,
         "serviceAccountName": settings.service_account_name,
         "securityContext": storage.pod_security_context,
-        "affinity": storage.affinity,
-        "topologySpreadConstraints": topology_spread(storage.topology_spread_constraints, labels),
-        "tolerations": storage.tolerations,
-        "nodeSelector": storage.node_selector,
-        "schedulerName": storage.scheduler_name,
-        "priorityClassName": storage.priority_class_name,
-        "runtimeClassName": storage.runtime_class_name,
     }
-    return compact(pod)
+    return compact(pod) | placement(storage, labels)

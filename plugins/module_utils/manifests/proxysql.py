@@ -51,7 +51,7 @@ def stateful_set(cluster: Cluster, lookup: Lookup) -> Object:
         pod_spec,
         service=names.unready_service(cluster, "proxysql"),
         update_strategy=_UPDATE_STRATEGIES[cluster.spec.update_strategy],
-        claims=volumes.data_claims(cluster, "proxysql", DATA_VOLUME, proxy.volume_spec),
+        claims=volumes.claim_templates(cluster, "proxysql", DATA_VOLUME, proxy.volume_spec),
     )
 
 

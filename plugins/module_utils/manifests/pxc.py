@@ -67,7 +67,7 @@ def stateful_set(cluster: Cluster, lookup: Lookup) -> Object:
         with_founding_guard(cluster, pod_spec),
         service=names.workload(cluster, "pxc"),
         update_strategy=ROLLING_UPDATE if spec.update_strategy == "RollingUpdate" else ON_DELETE,
-        claims=volumes.data_claims(cluster, "pxc", volumes.DATA_VOLUME, spec.pxc.volume_spec),
+        claims=volumes.claim_templates(cluster, "pxc", volumes.DATA_VOLUME, spec.pxc.volume_spec),
     )
 
 

@@ -13,8 +13,8 @@ from ..procedures.effective_spec import effective_cluster
 from ..spec.bundle import Bundle
 from ..spec.cluster import Cluster, parse_cluster
 from . import haproxy, proxysql, pxc
-from .backup_job import backup_objects
 from .backup_schedule import schedule_objects
+from .backup_templates import backup_objects
 from .certificates import cert_manager_objects
 from .config_maps import config_maps
 from .disruption_budget import disruption_budget

@@ -9,19 +9,28 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import kinds
-from ..kinds import Kind
 from ..objects import Object
 from ..spec.cluster import Cluster
 from ..spec.schedule import parse_schedule
 from ..spec.storages import Storage
+from . import names
 from .backup_setup import GAVE_UP
 from .labels import component_labels
 from .parts import compact, env, field_env, manifest, mount
+from .rbac import binding_fields
 from .unprivileged import unprivileged
 
 _PACKAGE = "pxc"
 _DIRECTORY = "/program"
-_NOBODY = 65534
+
+# What a schedule consists of, each kind before those that it needs.
+SCHEDULE_KINDS = (
+    kinds.CRON_JOB,
+    kinds.CONFIG_MAP,
+    kinds.ROLE_BINDING,
+    kinds.ROLE,
+    kinds.SERVICE_ACCOUNT,
+)
 
 
 class Program(NamedTuple):
@@ -30,25 +39,13 @@ class Program(NamedTuple):
     sources: dict[str, str]
 
 
-def rule(kind: Kind, verbs: str, *names: str, subresource: str = "") -> Object:
-    return compact(
-        {
-            "apiGroups": [kind.api_version.rpartition("/")[0]],
-            "resources": [f"{kind.plural}/{subresource}" if subresource else kind.plural],
-            "resourceNames": list(names),
-            "verbs": verbs.split(),
-        }
-    )
-
-
 def program_account(cluster: Cluster, component: str, rules: Sequence[Object]) -> list[Object]:
-    name, labels = f"{cluster.name}-{component}", component_labels(cluster, component)
-    role = {"apiGroup": "rbac.authorization.k8s.io", "kind": kinds.ROLE.kind, "name": name}
-    account = {"kind": kinds.SERVICE_ACCOUNT.kind, "name": name, "namespace": cluster.namespace}
+    name, labels = names.workload(cluster, component), component_labels(cluster, component)
+    binding = binding_fields(kinds.ROLE, name, name, cluster.namespace)
     return [
         manifest(cluster, kinds.SERVICE_ACCOUNT, name, labels),
         manifest(cluster, kinds.ROLE, name, labels, rules=list(rules)),
-        manifest(cluster, kinds.ROLE_BINDING, name, labels, roleRef=role, subjects=[account]),
+        manifest(cluster, kinds.ROLE_BINDING, name, labels, **binding),
     ]
 
 
@@ -56,8 +53,8 @@ def program_files(cluster: Cluster, component: str, program: Program, settings: 
     """The program finds `settings.json` in its working directory."""
     files = {f"{module}.py": source for module, source in program.sources.items()}
     files["settings.json"] = json.dumps(settings, indent=1, sort_keys=True) + "\n"
-    labels = component_labels(cluster, component)
-    return manifest(cluster, kinds.CONFIG_MAP, f"{cluster.name}-{component}", labels, data=files)
+    name, labels = names.workload(cluster, component), component_labels(cluster, component)
+    return manifest(cluster, kinds.CONFIG_MAP, name, labels, data=files)
 
 
 def cron_job(
@@ -114,10 +111,10 @@ def _pod(cluster: Cluster, component: str, program: Program, name: str, near: St
         "env": env(SCHEDULE=name) + field_env(RUN="metadata.labels['job-name']"),
         "resources": settings.resources,
         "terminationMessagePolicy": "FallbackToLogsOnError",
-        "securityContext": unprivileged(cluster, _NOBODY),
+        "securityContext": unprivileged(cluster),
         "volumeMounts": [mount("program", _DIRECTORY)],
     }
-    owned = f"{cluster.name}-{component}"
+    owned = names.workload(cluster, component)
     pod = {
         "restartPolicy": "Never",
         "serviceAccountName": owned,

@@ -5,8 +5,10 @@ from __future__ import annotations
 from ..objects import Object
 from ..spec.cluster import Cluster
 
+_NOBODY = 65534
 
-def unprivileged(cluster: Cluster, user: int) -> Object:
+
+def unprivileged(cluster: Cluster, user: int = _NOBODY) -> Object:
     """Meets the `restricted` Pod Security Standard. OpenShift picks the user itself."""
     return {
         "allowPrivilegeEscalation": False,

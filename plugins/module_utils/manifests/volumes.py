@@ -29,7 +29,9 @@ def data_volumes(name: str, volume: VolumeSpec) -> list[Object]:
     return [{"name": name, "emptyDir": volume.empty_dir or {}}]
 
 
-def data_claims(cluster: Cluster, component: str, name: str, volume: VolumeSpec) -> list[Object]:
+def claim_templates(
+    cluster: Cluster, component: str, name: str, volume: VolumeSpec
+) -> list[Object]:
     if volume.persistent_volume_claim is None:
         return []
     metadata = compact({"name": name, "labels": common_labels(cluster, component)})

@@ -9,13 +9,13 @@ from ..kinds import Lookup
 from ..objects import Object, name_of
 from ..spec.cluster import Cluster
 from ..spec.pod import PodSpec
-from ..spec.problems import Problem, SpecError
+from ..spec.problems import Problem, invalid_cluster
 from ..spec.versions import Feature
 from . import names
 from .labels import component_labels
 from .parts import compact, env, env_from, manifest, mount
+from .placement import placement
 from .restart_triggers import restart_triggers
-from .scheduling import scheduling
 
 ROLLING_UPDATE = {"type": "RollingUpdate", "rollingUpdate": {"partition": 0}}
 ON_DELETE = {"type": "OnDelete"}
@@ -92,7 +92,7 @@ def workload(
         "updateStrategy": update_strategy,
         "template": {
             "metadata": {"labels": pod.labels | labels, "annotations": annotations},
-            "spec": pod_spec | compact(additions) | scheduling(pod, labels),
+            "spec": pod_spec | compact(additions) | placement(pod, labels),
         },
         "volumeClaimTemplates": claims,
     }
@@ -118,7 +118,7 @@ def _extra_volumes(cluster: Cluster, component: str, taken: Collection[str]) -> 
         if claim.name in taken
     ]
     if problems:
-        raise SpecError(f"{kinds.CLUSTER.kind} {cluster.name}", problems)
+        raise invalid_cluster(cluster.name, *problems)
     return [
         {
             "name": claim.name,

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from .. import kinds
-from ..manifests.labels import INSTANCE
-from ..objects import Object, dig, labels_of, name_of
+from ..manifests.labels import APPLICATION, INSTANCE, NAME
+from ..objects import Object, dig, labels_of, name_of, owners_of
 from .agenda import Key
 
 RESOURCES = (kinds.CLUSTER, kinds.BACKUP, kinds.RESTORE)
 # With the label selector for each. Only their metadata is watched.
 PARTS = {
-    kinds.POD: "app.kubernetes.io/name=percona-xtradb-cluster",
+    kinds.POD: f"{NAME}={APPLICATION}",
     kinds.STATEFUL_SET: "",
     kinds.DEPLOYMENT: "",
     kinds.SERVICE: "",
@@ -36,7 +36,7 @@ def clusters_using(
     part: Object, mentions: Mapping[Key, frozenset[str]], resources: Mapping[str, Key]
 ) -> set[Key]:
     """`mentions` has the clusters of its namespace; `resources` has each resource's, by UID."""
-    owners = [owner["uid"] for owner in dig(part, "metadata", "ownerReferences", default=[])]
+    owners = [owner["uid"] for owner in owners_of(part)]
     name = name_of(part)
     return {resources[uid] for uid in owners if uid in resources} | {
         key

@@ -7,12 +7,12 @@ annotation changes. The run's last task takes both off again.
 from __future__ import annotations
 
 from datetime import UTC, datetime
+from http import HTTPStatus
 
 from ..kube.client import ApiError, Client
 from ..objects import Object, is_terminating, labels_of
 
 MARK = "pxc.k8s/run"
-_GONE = 404
 
 
 def is_marked(resource: Object) -> bool:
@@ -29,5 +29,5 @@ def unmark(client: Client, resource: Object) -> None:
     try:
         client.patch(resource, {"metadata": {"labels": {MARK: None}, "annotations": {MARK: None}}})
     except ApiError as error:
-        if error.status != _GONE:
+        if error.status != HTTPStatus.NOT_FOUND:
             raise

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection
+from http import HTTPStatus
 from typing import NamedTuple, TypeVar
 
 from .. import kinds
 from ..errors import PxcError
 from ..kube.client import ApiError, Client
-from ..objects import Object, annotations_of, dig, name_of
+from ..objects import Object, annotations_of, dig, name_of, owners_of
 from ..spec.crds import REVISION_ANNOTATION, crd_name
 
 PROGRAM = "percona-xtradb-cluster-operator"
 # Its manifests, its chart and its bundle all label the pods so, but not all the Deployment.
 OPERATOR_LABEL = "app.kubernetes.io/component=operator"
-_FORBIDDEN = 403
 T = TypeVar("T")
 
 
@@ -82,7 +82,7 @@ def as_operator(replica_set: Object) -> PerconaOperator | None:
     container = next(filter(_is_perconas, template["spec"]["containers"]), None)
     if container is None:
         return None
-    owners = dig(replica_set, "metadata", "ownerReferences", default=[])
+    owners = owners_of(replica_set)
     return PerconaOperator(
         namespace=namespace,
         deployment=owners[0]["name"] if owners else name_of(replica_set),
@@ -128,7 +128,7 @@ def _if_permitted(request: Callable[[], T]) -> T | None:
     try:
         return request()
     except ApiError as error:
-        if error.status != _FORBIDDEN:
+        if error.status != HTTPStatus.FORBIDDEN:
             raise
         return None
 

@@ -9,14 +9,14 @@ from ..errors import PxcError
 from ..kinds import Kind
 from ..kube.client import Client
 from ..kube.polling import poll
-from ..objects import Object, describe, dig, is_terminating, name_of
+from ..objects import Object, dig, is_terminating, name_of, owners_of
 from ..passes.plan import restarts
 from ..passes.runner import dry_pass
 from ..passes.targets import Journal
 from ..procedures.backup_steps import is_finished, state_of
 from ..task import Task
-from .install import remove
 from .percona import OPERATOR_LABEL, PerconaOperator, is_perconas_pod, percona_operators
+from .removal import placed, remove
 
 _WEBHOOK = "percona-xtradbcluster-webhook"
 
@@ -64,10 +64,10 @@ def _obstacles(
     for restore in _managed(client, operator, kinds.RESTORE):
         # Percona's restore edits the cluster's spec as it goes, and nothing else can finish it.
         if state_of(restore) and not is_finished(restore):
-            yield f"{_named(restore)} is under way: let it end first"
+            yield f"{placed(restore)} is under way: let it end first"
     for cluster in _managed(client, operator, kinds.CLUSTER):
         if namespaces and cluster["metadata"]["namespace"] not in namespaces:
-            yield f"{_named(cluster)} would be left with no operator: add it to pxc_operator_watch"
+            yield f"{placed(cluster)} would be left with no operator: add it to pxc_operator_watch"
         elif not is_terminating(cluster):
             yield from _adoption_obstacles(client, cluster, accept_restarts)
 
@@ -76,13 +76,13 @@ def _adoption_obstacles(client: Client, cluster: Object, accept_restarts: bool) 
     try:
         planned = restarts(dry_pass(client, cluster))
     except PxcError as refusal:
-        yield f"{_named(cluster)}: {refusal}"
+        yield f"{placed(cluster)}: {refusal}"
         return
     if planned and not accept_restarts:
         pods = ", ".join(restart["pod"] for restart in planned)
         causes = "; ".join(dict.fromkeys(restart["because"] for restart in planned))
         yield (
-            f"{_named(cluster)} would restart {pods}, because of {causes}. State in its spec what "
+            f"{placed(cluster)} would restart {pods}, because of {causes}. State in its spec what "
             "the pods have now, or set pxc_operator_accept_restarts=true"
         )
 
@@ -94,7 +94,7 @@ def _managed(client: Client, operator: PerconaOperator, kind: Kind) -> list[Obje
 def _parts(client: Client, operator: PerconaOperator) -> Iterator[Object]:
     """Each before whatever it would make again."""
     deployment = client.get(kinds.DEPLOYMENT, operator.deployment, operator.namespace)
-    for owner in dig(deployment, "metadata", "ownerReferences", default=[]):
+    for owner in owners_of(deployment or {}):
         if owner["kind"] == kinds.SERVICE_VERSION.kind:
             yield from _olm_parts(client, owner["name"], operator.namespace)
     if deployment:
@@ -124,7 +124,3 @@ def _await_stop(client: Client, operator: PerconaOperator, timeout: float) -> No
             f"{operator} still runs after {timeout:g} s. If Argo CD or Flux brings it back, "
             "remove it there, without its CRDs"
         )
-
-
-def _named(resource: Object) -> str:
-    return f"{describe(resource)} in {resource['metadata']['namespace']}"

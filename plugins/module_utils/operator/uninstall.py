@@ -7,12 +7,12 @@ from ..components import finalizers
 from ..errors import PxcError
 from ..kube.client import Client
 from ..kube.polling import poll
-from ..manifests.operator import OPERATOR, watched_by
-from ..objects import Object, describe
+from ..manifests.operator import OPERATOR, operator_selector, watched_by
+from ..objects import Object
 from ..passes.targets import Journal
 from ..procedures import backup_steps
 from ..task import Task
-from .install import remove, remove_installed, selector_of
+from .removal import placed, remove, remove_installed
 
 _HOW_TO_RELEASE = (
     "Nothing serves their finalizers now, so `kubectl delete` would hang on them. The playbooks "
@@ -30,7 +30,7 @@ def uninstall(task: Task, namespace: str, timeout: float, journal: Journal) -> l
     remove_installed(task, namespace, journal)
 
     def has_stopped() -> bool:
-        return not client.list(kinds.POD, namespace, labels=selector_of(namespace))
+        return not client.list(kinds.POD, namespace, labels=operator_selector(namespace))
 
     if not task.check_mode and not poll(has_stopped, timeout):
         raise PxcError(f"the operator's pods in {namespace} have not stopped after {timeout:g} s")
@@ -43,7 +43,7 @@ def uninstall(task: Task, namespace: str, timeout: float, journal: Journal) -> l
 
 def _held(client: Client, namespaces: list[str]) -> list[str]:
     return [
-        f"{describe(resource)} in {resource['metadata']['namespace']} ({', '.join(names)})"
+        f"{placed(resource)} ({', '.join(names)})"
         for namespace in namespaces or [""]
         for kind in (kinds.CLUSTER, kinds.BACKUP)
         for resource in client.list(kind, namespace, metadata_only=True)

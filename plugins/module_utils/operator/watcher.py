@@ -10,7 +10,6 @@ import argparse
 import logging
 import os
 import queue
-import socket
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -18,13 +17,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 
-from .. import kinds
 from ..errors import PxcError
 from ..kube.client import Client
 from ..kube.watch import DELETED, RESET, Watch
-from ..objects import Object, describe, dig
+from ..objects import Object, describe
 from .agenda import Agenda, Key, Verdict
 from .concerns import PARTS, RESOURCES, cluster_of, clusters_using
+from .leadership import await_leadership
 from .look import look_at
 from .marks import is_marked, mark
 
@@ -123,26 +122,6 @@ class Watcher:
             except PxcError as error:
                 logging.warning("%s: %s", key, error)
                 self._agenda.end_run(work.resource["metadata"]["uid"], now)
-
-
-def await_leadership(lease: str) -> None:
-    """Returns once the runtime in this pod leads, and ends the process when it no longer does."""
-    client, leading = Client(), threading.Event()
-
-    def follow() -> None:
-        for _change, obj in Watch(
-            client, kinds.LEASE, client.namespace, fields=f"metadata.name={lease}"
-        ):
-            holder = dig(obj, "spec", "holderIdentity", default="").rpartition("_")[0]
-            if holder == socket.gethostname():
-                leading.set()
-            elif holder and leading.is_set():
-                logging.error("%s leads now", holder)
-                os._exit(1)
-
-    threading.Thread(target=follow, daemon=True).start()
-    logging.info("waiting until this pod holds the Lease %s", lease)
-    leading.wait()
 
 
 def main() -> None:

@@ -12,8 +12,8 @@ from ..components.backup_driver import BackupDriver
 from ..errors import PxcError
 from ..kube.client import Client
 from ..kube.events import post_event
-from ..manifests.backup_job import backup_setup
 from ..manifests.backup_setup import BackupSetup
+from ..manifests.backup_templates import backup_setup
 from ..objects import Object, dig
 from ..procedures.backup_steps import FAILED, Step, is_finished, needs_work, state_of
 from ..procedures.effective_spec import effective_cluster

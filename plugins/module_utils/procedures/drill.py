@@ -52,7 +52,7 @@ def newest_backup(backups: Iterable[Object], cluster: str, storage: str = "") ->
         backup
         for backup in filter(is_drillable, backups)
         if backup["spec"]["pxcCluster"] == cluster
-        and storage in ("", backup["spec"]["storageName"])
+        and storage in ("", dig(backup, "spec", "storageName"))
     )
     return max(found, key=lambda b: dig(b, "status", "completed", default=""), default=None)
 

@@ -1,4 +1,4 @@
-"""A Galera member as the procedures see it."""
+"""The terms that recovery, rollout and scaling share: a Galera member as they see it."""
 
 from __future__ import annotations
 
@@ -25,7 +25,10 @@ class Phase(Enum):
     SYNCED = "is synced"
 
 
-IN_PRIMARY = (Phase.SYNCED, Phase.DONOR, Phase.JOINING)
+SERVING = (Phase.SYNCED, Phase.DONOR)
+IN_PRIMARY = (*SERVING, Phase.JOINING)
+# Outside any primary, but able to say how far their data goes.
+CANDIDATES = (Phase.CRASHED, Phase.NON_PRIMARY)
 
 
 class Position(NamedTuple):
@@ -61,7 +64,21 @@ class Member:
     def ordinal(self) -> int:
         return int(self.name.rpartition("-")[2])
 
+    @property
+    def is_well(self) -> bool:
+        return self.phase == Phase.SYNCED and self.ready
+
+    @property
+    def is_lost(self) -> bool:
+        """It will not start until someone corrects something."""
+        return self.phase == Phase.STUCK and not self.passing
+
     def __str__(self) -> str:
         unready = ", but not Ready" if self.phase == Phase.SYNCED and not self.ready else ""
         detail = f" ({self.detail})" if self.detail else ""
         return f"{self.name} {self.phase.value}{unready}{detail}"
+
+
+@dataclass(frozen=True)
+class Wait:
+    message: str

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .members import IN_PRIMARY, Member, Phase, Position
+from .members import CANDIDATES, IN_PRIMARY, Member, Phase, Position, Wait
 
-_CANDIDATES = (Phase.CRASHED, Phase.NON_PRIMARY)
 _FIELD = "spec.extensions.recovery"
 _ACCEPT = f"set {_FIELD}.acceptDataLoss: true"
 
@@ -26,11 +25,6 @@ class Override(NamedTuple):
 @dataclass(frozen=True)
 class Bootstrap:
     member: Member
-
-
-@dataclass(frozen=True)
-class Wait:
-    message: str
 
 
 @dataclass(frozen=True)
@@ -60,7 +54,7 @@ def next_step(
             return Bootstrap(chosen)
         if chosen.phase in (Phase.STARTING, Phase.SEARCHING):
             return Wait(f"{chosen.name} was chosen to restart the cluster, and is starting")
-    if not any(member.phase in (*_CANDIDATES, Phase.EMPTY) for member in members):
+    if not any(member.phase in (*CANDIDATES, Phase.EMPTY) for member in members):
         return None
     if unknown := _unknown_positions(members, override):
         return unknown
@@ -88,15 +82,15 @@ def _continued(
 
 def _unknown_positions(members: Sequence[Member], override: Override) -> Step | None:
     """A member that has not told its position may have the newest data, or be primary."""
-    silent = [m for m in members if m.has_volume and m.phase not in (*_CANDIDATES, Phase.EMPTY)]
+    silent = [m for m in members if m.has_volume and m.phase not in (*CANDIDATES, Phase.EMPTY)]
     if override.accept_data_loss:
         # Without a name, those that are about to answer are still worth waiting for.
         named = override.bootstrap_from
-        silent = [m for m in silent if (m.name == named if named else not _is_lost(m))]
+        silent = [m for m in silent if (m.name == named if named else not m.is_lost)]
     if not silent:
         return None
     told = "; ".join(map(str, silent))
-    if override.accept_data_loss or not any(map(_is_lost, silent)):
+    if override.accept_data_loss or not any(member.is_lost for member in silent):
         return Wait(f"no member is primary, and recovery needs every position: {told}")
     return Stop(
         "MemberMissing",
@@ -105,15 +99,11 @@ def _unknown_positions(members: Sequence[Member], override: Override) -> Step | 
     )
 
 
-def _is_lost(member: Member) -> bool:
-    return member.phase == Phase.STUCK and not member.passing
-
-
 def _choose(members: Sequence[Member], known: Position | None, override: Override) -> Step:
-    valid = {m: m.position for m in members if m.phase in _CANDIDATES and m.position}
+    valid = {m: m.position for m in members if m.phase in CANDIDATES and m.position}
     valid = {member: position for member, position in valid.items() if position.is_valid}
     named = next((m for m in members if m.name == override.bootstrap_from), None)
-    if override.bootstrap_from and (named is None or named.phase not in _CANDIDATES):
+    if override.bootstrap_from and (named is None or named.phase not in CANDIDATES):
         state = str(named) if named else f"{override.bootstrap_from} is not a member"
         return Stop("BadOverride", f"{_FIELD}.bootstrapFrom cannot be followed: {state}")
     if named and override.accept_data_loss:
@@ -128,7 +118,7 @@ def _choose(members: Sequence[Member], known: Position | None, override: Overrid
         )
     ours = {member: position.seqno for member, position in valid.items() if position.uuid in uuids}
     if not ours:
-        if all(member.phase not in _CANDIDATES for member in members):
+        if all(member.phase not in CANDIDATES for member in members):
             return Stop(
                 "NoData",
                 "the cluster has held data, but no member's volume does now. Bring a volume back, "

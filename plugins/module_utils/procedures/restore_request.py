@@ -8,8 +8,8 @@ from collections.abc import Collection
 from datetime import datetime
 
 from ..errors import PxcError
-from ..manifests.backup_job import storage_source
 from ..manifests.backup_storage import cloud_destination, parse_destination
+from ..manifests.backup_templates import storage_source
 from ..manifests.restore_plan import Plan, object_name
 from ..objects import Object, annotations_of, dig, is_terminating, name_of
 from ..spec.cluster import Cluster

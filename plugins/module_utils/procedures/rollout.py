@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .members import Member, Phase
+from .members import Member, Phase, Wait
 
 # Percona's proxy checks need 20 s to notice a drained member. Sessions that bypass the proxy
 # never leave, so the wait has to end.
@@ -28,11 +28,6 @@ class Undrain:
     member: Member
 
 
-@dataclass(frozen=True)
-class Wait:
-    message: str
-
-
 Step = Restart | Drain | Undrain | Wait
 
 
@@ -52,7 +47,7 @@ def restart_order(names: Sequence[str], writer: str | None) -> list[str]:
 
 def broken_members(members: Sequence[Member]) -> list[Member]:
     """Those that an old template keeps from becoming Ready, and that the quorum can spare."""
-    unwell = [member for member in members if member.phase != Phase.SYNCED or not member.ready]
+    unwell = [member for member in members if not member.is_well]
     return [
         member
         for member in unwell
@@ -68,7 +63,7 @@ def broken_members(members: Sequence[Member]) -> list[Member]:
 def next_step(members: Sequence[Member], traffic: Traffic, *, held_by: str = "") -> Step | None:
     """`held_by` says what forbids a restart just now, such as a backup."""
     outdated = {member.name: member for member in members if member.outdated}
-    unwell = [member for member in members if member.phase != Phase.SYNCED or not member.ready]
+    unwell = [member for member in members if not member.is_well]
     drained = next((m for m in members if m.name == traffic.draining and m.drained), None)
     if drained and (unwell or held_by or not drained.outdated):
         return Undrain(drained)

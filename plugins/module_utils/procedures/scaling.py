@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from .members import Member, Phase
+from .members import SERVING, Member, Phase
 
 
 def safe_replicas(
@@ -16,7 +16,7 @@ def safe_replicas(
     if wanted == 0 or (untouched and recorded <= wanted):
         return wanted
     staying = [member for member in members if member.ordinal < min(wanted, current)]
-    if staying and all(member.phase in (Phase.SYNCED, Phase.DONOR) for member in staying):
+    if staying and all(member.phase in SERVING for member in staying):
         return wanted
     # A member beyond the wanted size may hold the only newest copy, or the quorum.
     crashed = any(member.phase in (Phase.CRASHED, Phase.EMPTY) for member in members)

@@ -9,6 +9,7 @@ import json
 import ssl
 from contextlib import closing
 from datetime import UTC, datetime
+from http import HTTPStatus
 from http.client import HTTPSConnection
 from typing import TYPE_CHECKING, Any
 
@@ -57,6 +58,6 @@ class Transport:
             server.request(method, path, None if body is None else json.dumps(body), headers)
             answer = server.getresponse()
             content = answer.read()
-        if answer.status >= 300:
+        if answer.status >= HTTPStatus.MULTIPLE_CHOICES:
             raise refusal(doing, answer.status, content, body if secret else None)
         return content

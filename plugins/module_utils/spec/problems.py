@@ -6,6 +6,7 @@ import difflib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from .. import kinds
 from ..errors import PxcError
 
 MOST_SHOWN = 100
@@ -52,6 +53,11 @@ class SpecError(PxcError):
         if len(self.problems) > MOST_SHOWN:
             lines.append("- and more")
         super().__init__("\n".join([f"{subject} is invalid:", *lines]))
+
+
+def invalid_cluster(name: str, *problems: Problem) -> SpecError:
+    """For what shows only once the spec meets the objects that exist, or is rendered."""
+    return SpecError(f"{kinds.CLUSTER.kind} {name}", problems)
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

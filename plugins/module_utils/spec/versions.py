@@ -40,7 +40,6 @@ class Feature(Enum):
     UNSAFE_FLAGS = 15, "Unsafe sizes are errors, not corrected, and `tls.enabled` switches TLS"
     INIT_SCRIPTS = 15, "Proxies, backups and the binlog collector get an init container"
     ONLY_READERS = 15, "The replicas Service can leave out the writer"
-    XTRABACKUP_GRANT_OPTION = 15, "The xtrabackup account has GRANT OPTION"
     THREE_YEAR_CA = 15, "The certificate authority lasts three years, not one"
     PREFIXED_FINALIZERS = 15, "Finalizers start with `percona.com/`"
 

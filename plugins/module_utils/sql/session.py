@@ -34,7 +34,6 @@ class GaleraStatus(NamedTuple):
     last_committed: int
     primary: bool
     state: str
-    cluster_size: int
     drained: bool
 
 
@@ -85,7 +84,6 @@ class Session:
             last_committed=int(status["wsrep_last_committed"]),
             primary=status["wsrep_cluster_status"] == "Primary",
             state=status["wsrep_local_state_comment"],
-            cluster_size=int(status["wsrep_cluster_size"]),
             drained=self.variable(self.dialect.drain_variable) != self.dialect.undrained,
         )
 

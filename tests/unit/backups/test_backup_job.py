@@ -3,13 +3,13 @@ from dataclasses import asdict
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_job import (
-    backup_objects,
-    backup_setup,
-)
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_setup import BackupSetup
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_storage import (
     parse_destination,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_templates import (
+    backup_objects,
+    backup_setup,
 )
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
 

@@ -8,13 +8,13 @@ from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import 
     Member,
     Phase,
     Position,
+    Wait,
 )
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.recovery import (
     Bootstrap,
     Choice,
     Override,
     Stop,
-    Wait,
     next_step,
 )
 from hypothesis import given

@@ -3,14 +3,13 @@ from datetime import UTC, datetime
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.maintenance import next_opening
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import Member, Phase
+from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import Member, Phase, Wait
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.rollout import (
     DRAIN_SECONDS,
     Drain,
     Restart,
     Traffic,
     Undrain,
-    Wait,
     broken_members,
     next_step,
 )

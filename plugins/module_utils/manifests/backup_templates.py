@@ -1,4 +1,4 @@
-"""The Job that takes a backup, and its claim, as Percona's operator builds them."""
+"""From the spec to a BackupSetup: each storage's Job and claim, as Percona's operator has them."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from .backup_storage import verify_tls_env
 from .init_containers import BIN_MOUNT, BIN_VOLUME, init_container
 from .labels import common_labels
 from .parts import compact, empty_dir, env, manifest, mount, secret_env, secret_volume
-from .scheduling import topology_spread
+from .placement import placement
 
 _BACKOFF_LIMIT = 10
 
@@ -100,10 +100,9 @@ def _template(cluster: Cluster, name: str) -> StorageTemplate:
 def _job(cluster: Cluster, storage: Storage, status: Object) -> Object:
     settings = cluster.spec.backup
     labels = storage.labels | backup_labels(cluster, "xtrabackup")
+    retries = _BACKOFF_LIMIT if settings.backoff_limit is None else settings.backoff_limit
     spec = {
-        "backoffLimit": _BACKOFF_LIMIT
-        if settings.backoff_limit is None
-        else settings.backoff_limit,
+        "backoffLimit": retries,
         "manualSelector": True,
         "ttlSecondsAfterFinished": settings.ttl_seconds_after_finished,
         "template": {
@@ -159,12 +158,5 @@ def _pod(cluster: Cluster, storage: Storage, status: Object, labels: dict[str, s
         "initContainers": init_containers,
         "containers": [compact(container)],
         "volumes": [volume for volume, _place in mounted],
-        "affinity": storage.affinity,
-        "topologySpreadConstraints": topology_spread(storage.topology_spread_constraints, labels),
-        "tolerations": storage.tolerations,
-        "nodeSelector": storage.node_selector,
-        "schedulerName": storage.scheduler_name,
-        "priorityClassName": storage.priority_class_name,
-        "runtimeClassName": storage.runtime_class_name,
     }
-    return compact(pod)
+    return compact(pod) | placement(storage, labels)

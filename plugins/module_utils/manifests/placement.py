@@ -1,18 +1,20 @@
-"""Where a component's pods may run."""
+"""Where the pods of a component, or those that use a storage, may run."""
 
 from __future__ import annotations
 
 from ..objects import Object
 from ..spec.pod import PodSpec
+from ..spec.storages import Storage
 from .parts import compact
 
 
-def scheduling(pod: PodSpec, labels: dict[str, str]) -> Object:
+def placement(pod: PodSpec | Storage, labels: dict[str, str]) -> Object:
     """The fields of a pod spec that place it. `labels` select the pods to keep it apart from."""
+    spread = [_completed(constraint, labels) for constraint in pod.topology_spread_constraints]
     return compact(
         {
-            "affinity": _affinity(pod, labels),
-            "topologySpreadConstraints": topology_spread(pod.topology_spread_constraints, labels),
+            "affinity": _affinity(pod, labels) if isinstance(pod, PodSpec) else pod.affinity,
+            "topologySpreadConstraints": spread,
             "nodeSelector": pod.node_selector,
             "tolerations": pod.tolerations,
             "schedulerName": pod.scheduler_name,
@@ -20,10 +22,6 @@ def scheduling(pod: PodSpec, labels: dict[str, str]) -> Object:
             "runtimeClassName": pod.runtime_class_name,
         }
     )
-
-
-def topology_spread(constraints: list[Object], labels: dict[str, str]) -> list[Object]:
-    return [_completed(constraint, labels) for constraint in constraints]
 
 
 def _completed(constraint: Object, labels: dict[str, str]) -> Object:
