@@ -64,7 +64,7 @@ lab-operator: lab-operator-image
 	.lab/bin/kubectl delete pods --all --namespace=pxc-operator
 	ansible-playbook playbooks/operator.yml
 
-.PHONY: demo test test-unit test-integration test-lab test-molecule test-slow chaos
+.PHONY: demo test test-unit test-integration test-lab test-molecule test-slow test-versions chaos
 demo test test-% chaos bench: export KUBECONFIG = $(CURDIR)/.lab/kubeconfig
 
 demo: lab-up
@@ -91,6 +91,9 @@ test-lab: lab-operator-image
 # One at a time, since some cordon a node.
 test-slow: lab-operator-image
 	pytest --durations=0 -m slow tests/lab tests/integration
+
+test-versions: lab-up
+	pytest --verbose --durations=0 tests/versions
 
 chaos: lab-up
 	pytest tests/chaos

@@ -1,112 +1,141 @@
-"""The collection as users get it: built, installed elsewhere and used from their own folder."""
+"""Installing and using the collection, on paused clusters. tests/versions runs real ones."""
 
 import json
-import os
-import shutil
-import subprocess
-import sys
 import tarfile
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 import yaml
+from ansible_collections.kubernetes import core
 
+from tests.support import ssh_host
 from tests.support.cluster import ROOT, LabCluster
+from tests.support.installation import (
+    User,
+    asserted,
+    imported,
+    repository_copy,
+    virtual_environment,
+)
 
-BIN = Path(sys.executable).parent
-
-
-def run(program, *arguments, cwd, env=None):
-    command = [BIN / program if program.startswith("ansible") else program, *arguments]
-    done = subprocess.run(
-        command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    return done.stdout
+PAUSED = {"pause": True}
+LEFT_OUT = {"lab", "tests", "molecule", "tools", "Makefile", ".git", ".venv", ".lab"}
 
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """The tracked files as they are now, in a repository of their own."""
-    folder = tmp_path_factory.mktemp("repository")
-    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
-        if (ROOT / name).exists():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
-    author = ("-c", "user.name=test", "-c", "user.email=test@example.com")
-    for arguments in (("init",), ("add", "."), (*author, "commit", "-m", "Copy")):
-        run("git", *arguments, cwd=folder)
+    """A clone after `make test`."""
+    folder = repository_copy(tmp_path_factory.mktemp("repository"))
+    for name in (".venv/bin/python", ".lab/kubeconfig", "plugins/modules/__pycache__/a.pyc"):
+        (folder / name).parent.mkdir(parents=True)
+        (folder / name).touch()
     return folder
 
 
 @pytest.fixture(scope="module")
-def tarball(repository, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("built")
-    run("ansible-galaxy", "collection", "build", "--output-path", folder, cwd=repository)
-    return next(folder.glob("*.tar.gz"))
+def new_user(tmp_path_factory, kubeconfig):
+    pinned = ("--constraint", ROOT / "requirements-dev.txt")
+    venv = virtual_environment(tmp_path_factory.mktemp("venv"), "ansible-core", *pinned)
+    return lambda: User(tmp_path_factory.mktemp("home"), venv, Path(*core.__path__))
 
 
-def install(source, folder):
-    """An environment that finds the installed copy first. kubernetes.core is already there."""
-    target = folder / "collections"
-    arguments = ("collection", "install", "--no-deps", "--force", "-p", target, source)
-    env = os.environ | {"ANSIBLE_COLLECTIONS_PATH": str(target)}
-    run("ansible-galaxy", *arguments, cwd=folder, env=env)
-    return env
+@pytest.fixture(scope="module")
+def user(new_user, repository):
+    return new_user().install("clone", repository)
 
 
-def test_the_tarball_leaves_out_the_lab_and_the_tests(tarball):
-    with tarfile.open(tarball) as archive:
+def test_the_tarball_leaves_out_the_lab_and_the_tests(user, repository):
+    with tarfile.open(user.build(repository)) as archive:
         top = {name.partition("/")[0] for name in archive.getnames()}
-    assert {"plugins", "roles", "playbooks", "meta", "requirements.txt"} <= top
-    assert not top & {"lab", "tests", "molecule", "tools", "Makefile"}
+    assert {"plugins", "roles", "playbooks", "meta", "CHANGELOG.md"} <= top
+    assert not top & LEFT_OUT
+
+
+def test_installing_a_used_clone_leaves_out_the_lab_and_the_tests(user):
+    assert not {path.name for path in (user.collections / "pxc/k8s").iterdir()} & LEFT_OUT
 
 
 @pytest.mark.parametrize("way", ["tarball", "git"])
 def test_an_installed_copy_deploys_from_another_folder(
-    repository, tarball, kubectl, namespace, tmp_path, way
+    new_user, repository, kubectl, namespace, way
 ):
-    env = install(tarball if way == "tarball" else f"git+file://{repository}", tmp_path)
-    cluster = LabCluster(kubectl, namespace, tmp_path, {"pause": True})
-    variables = json.dumps(cluster.variables() | {"pxc_cr": "demo.yaml"})
-    output = run(
-        "ansible-playbook", "pxc.k8s.deploy", "-vv", "-e", variables, cwd=tmp_path, env=env
-    )
-    assert f"task path: {tmp_path}/collections/" in output
+    user = new_user().install(way, repository)
+    cluster = LabCluster(kubectl, namespace, user.folder, PAUSED)
+    user.playbook("pxc.k8s.deploy", **cluster.variables() | {"pxc_cr": "demo.yaml"})
     assert cluster.status()["state"] == "paused"
 
 
-def test_the_roles_serve_two_clusters_in_a_users_play(kubectl, namespace, tmp_path):
-    """`async` makes Ansible ship a module, as it does to a host that is not the controller."""
-    first = LabCluster(kubectl, namespace, tmp_path, {"pause": True}, name="first")
-    second = LabCluster(kubectl, namespace, tmp_path, {"pause": True}, name="second")
-    tasks = [
-        {"ansible.builtin.import_role": {"name": f"pxc.k8s.{role}"}, "vars": cluster.variables()}
-        for cluster in (first, second)
-        for role in ("resources", "tls", "settle")
-    ]
-    shipped = {"pxc.k8s.cluster": {"definition": str(second.file), "namespace": namespace}}
-    tasks.append(shipped | {"async": 120, "poll": 1, "register": "again"})
-    tasks.append({"ansible.builtin.assert": {"that": "not again.changed and not again.unsettled"}})
-    play = [{"hosts": "localhost", "gather_facts": False, "tasks": tasks}]
-    (tmp_path / "site.yml").write_text(yaml.safe_dump(play))
-    run("ansible-playbook", "site.yml", cwd=tmp_path)
+def test_the_roles_serve_two_clusters_in_a_users_play(user, kubectl, namespace):
+    """Ansible skips a role that it has run, unless the role says otherwise."""
+    first = LabCluster(kubectl, namespace, user.folder, PAUSED, name="first")
+    second = LabCluster(kubectl, namespace, user.folder, PAUSED, name="second")
+    roles = []
+    for cluster in (first, second):
+        given = {"pxc_cr": cluster.variables()["pxc_cr"], "pxc_namespace": namespace}
+        roles += [{"role": "pxc.k8s.resources"} | given, "pxc.k8s.settle"]
+    again = {"pxc.k8s.cluster": {"definition": "second.yaml", "namespace": namespace}}
+    user.play(
+        [
+            again | {"async": 120, "poll": 1, "register": "again"},
+            asserted("not again.changed", "not again.unsettled"),
+        ],
+        roles=roles,
+        # Only the action group says where Kubernetes is.
+        module_defaults={"group/pxc.k8s.k8s": {"kubeconfig": user.env["KUBECONFIG"]}},
+        environment={"KUBECONFIG": "/nowhere"},
+    )
     assert first.status()["state"] == second.status()["state"] == "paused"
+
+
+def test_the_roles_work_when_delegated_over_ssh(
+    new_user, repository, kubeconfig, kubectl, namespace, tmp_path
+):
+    user = new_user().install("clone", repository)
+    cluster = LabCluster(kubectl, namespace, user.folder, PAUSED)
+    tasks = imported(("resources", "settle"), cluster.variables(), delegate_to=ssh_host.NAME)
+    with ssh_host.ssh_host(tmp_path, user, kubeconfig):
+        user.play(tasks)
+    assert cluster.status()["state"] == "paused"
+
+
+def test_the_action_group_holds_the_modules_that_reach_kubernetes():
+    package = "ansible_collections.pxc.k8s.plugins.modules"
+    names = [path.stem for path in ROOT.glob("plugins/modules/*.py")]
+    reaching = [n for n in names if "kubeconfig" in import_module(f"{package}.{n}").ARGUMENT_SPEC]
+    runtime = yaml.safe_load((ROOT / "meta/runtime.yml").read_text())
+    assert runtime["action_groups"]["k8s"] == sorted(reaching)
+
+
+def test_an_execution_environment_gets_the_requirements(user):
+    installed = user.collections / "pxc/k8s"
+    metadata = yaml.safe_load((installed / "meta/execution-environment.yml").read_text())
+    named = installed / metadata["dependencies"]["python"]
+    assert named.read_text() == (ROOT / "requirements.txt").read_text()
 
 
 @pytest.mark.parametrize(
     ("kind", "pattern"), [("module", "plugins/modules/*.py"), ("filter", "plugins/filter/*.py")]
 )
-def test_ansible_doc_shows_every_plugin_whole(kind, pattern):
+def test_ansible_doc_shows_every_plugin_whole(user, kind, pattern):
     names = [f"pxc.k8s.{path.stem}" for path in ROOT.glob(pattern)]
-    shown = json.loads(run("ansible-doc", "--json", "-t", kind, *names, cwd=ROOT))
+    shown = json.loads(user.run("ansible-doc", "--json", "-t", kind, *names).output)
     for name in names:
         assert shown[name]["doc"]["options"] and shown[name]["examples"], name
         assert shown[name]["return"], name
 
 
-def test_ansible_doc_shows_every_role():
+def test_ansible_doc_shows_every_role(user):
     names = [f"pxc.k8s.{path.name}" for path in (ROOT / "roles").iterdir()]
-    shown = json.loads(run("ansible-doc", "--json", "-t", "role", *names, cwd=ROOT))
+    shown = json.loads(user.run("ansible-doc", "--json", "-t", "role", *names).output)
     for name in names:
-        assert shown[name]["entry_points"]["main"]["options"], name
+        main = shown[name]["entry_points"]["main"]
+        assert main["options"] and name in main["examples"], name
+
+
+def test_the_examples_of_the_roles_are_plays(user):
+    specs = [yaml.safe_load(p.read_text()) for p in ROOT.glob("roles/*/meta/argument_specs.yml")]
+    plays = "".join(spec["argument_specs"]["main"]["examples"] for spec in specs)
+    (user.folder / "examples.yml").write_text(plays)
+    listed = user.playbook("examples.yml", "--list-tasks").output
+    assert listed.count("play #") == len(specs)

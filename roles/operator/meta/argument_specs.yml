@@ -78,3 +78,9 @@ argument_specs:
       pxc_operator_timeout:
         description: Seconds for each wait.
         type: int
+    examples: |
+      - hosts: localhost
+        gather_facts: false
+        roles:
+          - role: pxc.k8s.operator
+            pxc_operator_image: registry.example.com/pxc-k8s/operator:0.1.0

@@ -12,3 +12,11 @@ argument_specs:
           - Defaults to those in which the role C(pxc.k8s.resources) found such work.
         type: list
         elements: dict
+    examples: |
+      - hosts: localhost
+        gather_facts: false
+        roles:
+          - role: pxc.k8s.resources
+            pxc_cr: cr.yaml
+          - role: pxc.k8s.proxysql
+          - role: pxc.k8s.settle

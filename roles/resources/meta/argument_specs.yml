@@ -5,12 +5,21 @@ argument_specs:
     description:
       - Opens a deployment. Validates the resources, installs the CRDs, applies every document and
         finds which of the other roles have work. In check mode it prints the plan.
-      - Give it C(pxc_cr), which is a path, a list of paths or a resource; or C(pxc_name), for a
-        cluster whose resource is already applied.
     options:
+      pxc_cr:
+        description: A path on the controller, a list of paths, or the resource itself.
+        type: raw
       pxc_name:
         description: A cluster to reconcile as it is stored, when C(pxc_cr) is not given.
         type: str
       pxc_namespace:
         description: Overrides the namespace of every document.
         type: str
+    examples: |
+      - hosts: localhost
+        gather_facts: false
+        roles:
+          - role: pxc.k8s.resources
+            pxc_cr: cr.yaml
+            pxc_namespace: shop
+          - role: pxc.k8s.settle

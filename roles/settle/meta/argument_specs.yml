@@ -15,3 +15,11 @@ argument_specs:
       pxc_patience:
         description: Return without failing once no step has been due for this many seconds.
         type: int
+    examples: |
+      - hosts: localhost
+        gather_facts: false
+        roles:
+          - role: pxc.k8s.resources
+            pxc_cr: cr.yaml
+          - role: pxc.k8s.settle
+            pxc_timeout: 600

@@ -18,3 +18,10 @@ argument_specs:
       pxc_timeout:
         description: Seconds to wait. 1800 unless given.
         type: int
+    examples: |
+      - hosts: localhost
+        gather_facts: false
+        roles:
+          - role: pxc.k8s.teardown
+            pxc_name: cluster1
+            pxc_namespace: shop
