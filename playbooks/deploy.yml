@@ -18,4 +18,4 @@
     - name: Close the deployment
       ansible.builtin.include_role:
         name: pxc.k8s.settle
-      when: __resources_applied['unsettled'] | length > 0
+      when: __resources_applied['unsettled'] != []

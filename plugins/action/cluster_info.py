@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from ..modules import cluster_info
-from ..plugin_utils.runner import Runner
+from ..plugin_utils.loading import action_for
 
-
-class ActionModule(Runner):
-    module = cluster_info
+ActionModule = action_for("cluster_info")

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from ..modules import drill
-from ..plugin_utils.runner import Runner
+from ..plugin_utils.loading import action_for
 
-
-class ActionModule(Runner):
-    module = drill
+ActionModule = action_for("drill")

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from ..modules import k8s_reconcile
-from ..plugin_utils.runner import Runner
+from ..plugin_utils.loading import action_for
 
-
-class ActionModule(Runner):
-    module = k8s_reconcile
+ActionModule = action_for("k8s_reconcile")

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from ..modules import operator_unmark
-from ..plugin_utils.runner import Runner
+from ..plugin_utils.loading import action_for
 
-
-class ActionModule(Runner):
-    module = operator_unmark
+ActionModule = action_for("operator_unmark")

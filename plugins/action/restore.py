@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from ..modules import restore
-from ..plugin_utils.runner import Runner
+from ..plugin_utils.loading import action_for
 
-
-class ActionModule(Runner):
-    module = restore
+ActionModule = action_for("restore")

@@ -1,8 +1,4 @@
-"""The action behind every module: it runs in the worker itself when the connection is local.
-
-Each file in plugins/action only names its module. Ansible loads that file before it forks a worker,
-so the module's imports are paid for once a playbook, not once a task.
-"""
+"""The action behind every module: it runs in the worker itself when the connection is local."""
 
 from __future__ import annotations
 
