@@ -19,6 +19,7 @@ __all__ = ["ApiError", "Client"]
 
 PAGE_SIZE = 500
 _METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
+_TABLE = "application/json;as=Table;g=meta.k8s.io;v=v1"
 _PATCH_TYPES = {
     "merge": "application/merge-patch+json",
     "json": "application/json-patch+json",
@@ -106,6 +107,15 @@ class Client:
             query["continue"] = dig(page, "metadata", "continue", default="")
             if not query["continue"] or 0 < limit <= len(items):
                 return items
+
+    def names(self, kind: Kind, namespace: str, *, limit: int) -> set[str] | None:
+        """The name of every object, and none of its content. None if there are over `limit`."""
+        query = query_string({"includeObject": "None", "limit": limit})
+        url = collection_path(kind, namespace) + query
+        table = _parse(self.transport.request(f"list {kind.plural}", "GET", url, accept=_TABLE))
+        if dig(table, "metadata", "continue"):
+            return None
+        return {row["cells"][0] for row in table["rows"] or []}
 
     def logs(self, pod: Object, container: str, *, tail: int, previous: bool = False) -> str:
         query = {"container": container, "tailLines": tail, "previous": previous and "true"}

@@ -21,14 +21,20 @@ _UNLABELLED = {
     kinds.STATEFUL_SET: 12,
     kinds.DISRUPTION_BUDGET: 50,
 }
+_MOST_NAMES = 10_000
 _NO_HELM_HISTORY = "type!=helm.sh/release.v1"
 
 
 @dataclass
 class _Listing:
     objects: dict[str, Object]
-    complete: bool
+    # The names that exist besides, if they are known.
+    others: set[str] | None
     missing: set[str] = field(default_factory=set)
+
+    def has_yet_to_read(self, name: str) -> bool:
+        known = name in self.objects or name in self.missing
+        return not known and (self.others is None or name in self.others)
 
 
 class Snapshot:
@@ -50,7 +56,7 @@ class Snapshot:
 
     def get(self, kind: Kind, name: str) -> Object | None:
         listing = self._listing(kind)
-        if name not in listing.objects and name not in listing.missing and not listing.complete:
+        if listing.has_yet_to_read(name):
             found = self._client.get(kind, name, self._namespace)
             if found is None:
                 listing.missing.add(name)
@@ -72,10 +78,12 @@ class Snapshot:
         return self._listings[kind]
 
     def _list(self, kind: Kind) -> _Listing:
+        others = None
         if kind in _UNLABELLED:
             fields = _NO_HELM_HISTORY if kind == kinds.SECRET else ""
             page = self._client.list(kind, self._namespace, fields=fields, limit=_UNLABELLED[kind])
             if len(page) < _UNLABELLED[kind]:
-                return _Listing({name_of(obj): obj for obj in page}, complete=True)
+                return _Listing({name_of(obj): obj for obj in page}, others=set())
+            others = self._client.names(kind, self._namespace, limit=_MOST_NAMES)
         ours = self._client.list(kind, self._namespace, labels=f"{INSTANCE}={self._name}")
-        return _Listing({name_of(obj): obj for obj in ours}, complete=False)
+        return _Listing({name_of(obj): obj for obj in ours}, others)
