@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 
 from ..errors import PxcError
+from ..kube.reading import concurrently
 from ..kube.streams import execute
 from ..manifests.volumes import DATA_PATH
 from ..objects import Object, is_ready, name_of
@@ -36,10 +38,12 @@ def growth_settings(ctx: Pass) -> Growth | None:
 def grow_if_full(ctx: Pass, claims_by_pod: Mapping[str, Claim], growth: Growth) -> int:
     """The size to grow to, or 0."""
     full = []
-    for pod in ctx.pods("pxc"):
-        claim = claims_by_pod.get(name_of(pod))
-        usage = _measure(ctx, pod) if claim else None
-        if claim is None or usage is None or not is_full(usage, growth):
+    pods = [pod for pod in ctx.pods("pxc") if name_of(pod) in claims_by_pod]
+    for pod, (usage, cause) in zip(pods, concurrently(partial(_measure, ctx), pods), strict=True):
+        claim = claims_by_pod[name_of(pod)]
+        if usage is None and is_ready(pod):
+            ctx.warning("VolumeUnmeasured", f"df did not answer in {name_of(pod)}: {cause}")
+        if usage is None or not is_full(usage, growth):
             continue
         if is_own_file_system(claim, usage):
             full.append(claim)
@@ -62,13 +66,10 @@ def grow_if_full(ctx: Pass, claims_by_pod: Mapping[str, Claim], growth: Growth) 
     return size
 
 
-def _measure(ctx: Pass, pod: Object) -> Usage | None:
-    """Unready pods are asked too, since a full disk may be why they are."""
+def _measure(ctx: Pass, pod: Object) -> tuple[Usage | None, str]:
+    """The usage, or why there is none. Unready pods are asked too: a full disk may be the cause."""
     try:
         result = execute(ctx.client, pod, "pxc", _MEASURE, timeout=_EXEC_SECONDS)
-        usage, cause = read_usage(result.stdout), result.stderr.strip()
     except PxcError as error:
-        usage, cause = None, str(error)
-    if usage is None and is_ready(pod):
-        ctx.warning("VolumeUnmeasured", f"df did not answer in {name_of(pod)}: {cause}")
-    return usage
+        return None, str(error)
+    return read_usage(result.stdout), result.stderr.strip()
