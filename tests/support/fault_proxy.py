@@ -1,9 +1,13 @@
 """A proxy on the loopback before the lab's API server, which counts requests and injects faults."""
 
 import json
+import select
+import socket
+import ssl
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 from ansible_collections.pxc.k8s.plugins.module_utils.kube.auth import Access
 from kubernetes.client.rest import RESTClientObject
@@ -59,6 +63,8 @@ class _Handler(BaseHTTPRequestHandler):
             fault()
         if isinstance(fault, int):
             self.answer(fault, json.dumps({"message": f"injected {fault}"}).encode())
+        elif "Upgrade" in self.headers:
+            self.tunnel()
         elif fault != DROP_REQUEST:
             passed = {name: self.headers[name] for name in ("Accept", "Content-Type", "User-Agent")}
             url = proxy.settings.host + self.path
@@ -67,6 +73,24 @@ class _Handler(BaseHTTPRequestHandler):
                 self.answer(answer.status, answer.data)
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = relay  # noqa: N815
+
+    def tunnel(self):
+        """Carries a WebSocket until one end closes it."""
+        settings, self.close_connection = self.server.settings, True
+        server = urlsplit(settings.host)
+        tls = ssl.create_default_context(cafile=settings.ssl_ca_cert)
+        tls.load_cert_chain(settings.cert_file, settings.key_file)
+        del self.headers["Authorization"]
+        lines = [self.requestline, *(": ".join(header) for header in self.headers.items()), "", ""]
+        plain = socket.create_connection((server.hostname, server.port))
+        with tls.wrap_socket(plain, server_hostname=server.hostname) as upstream:
+            upstream.sendall("\r\n".join(lines).encode())
+            other = {upstream: self.connection, self.connection: upstream}
+            while True:
+                ready = select.select(list(other), [], [])[0][0]
+                if not (data := ready.recv(65536)):
+                    return
+                other[ready].sendall(data)
 
     def answer(self, status, body):
         self.send_response(status)
