@@ -3,10 +3,18 @@
 import pytest
 import yaml
 
-from tests.bench.timing import play, show_ratio, timed
+from tests.bench.timing import in_turn, play, show_ratio, timed
 
 MODULES = {"kubernetes.core.k8s": "src", "pxc.k8s.k8s_reconcile": "definition"}
-ROUNDS = 3
+ROUNDS = 5
+
+
+def test_the_floor(namespace, tmp_path):
+    """What any module would score that did nothing, but ran in a playbook."""
+    one = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "one"}}
+    task = {"kubernetes.core.k8s": {"definition": one, "namespace": namespace}}
+    idle = play(tmp_path, "idle", [{"ansible.builtin.debug": {}}])
+    show_ratio("1 object: k8s / a debug task", *in_turn(play(tmp_path, "one", [task]), idle))
 
 
 @pytest.mark.parametrize("count", [10, 100, 1000])

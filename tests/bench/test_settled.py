@@ -24,24 +24,22 @@ def deploy(cluster, *options):
     return playbook_command("deploy", *options, **cluster.variables())
 
 
-def against_empty(title, cluster, folder, goal=""):
+def show_settled(title, cluster, kubeconfig, folder):
+    """Time, requests and memory of a `deploy` that has nothing to do."""
+    cluster.deploy()
     ours, empty = in_turn(deploy(cluster), empty_playbook(folder))
-    show_ratio(f"settled deploy{title} / empty playbook", ours, empty, goal)
-
-
-def show_requests(title, cluster, kubeconfig):
+    show_ratio(f"settled deploy{title} / empty playbook", ours, empty, "at most 3x")
     with fault_proxy(kubeconfig) as proxy:
         options = {f"K8S_AUTH_{name.upper()}": value for name, value in proxy.options.items()}
-        timed(deploy(cluster), os.environ | options)
+        megabytes = timed(deploy(cluster), os.environ | options).megabytes
         methods = proxy.methods()
     writes = len(methods) - methods.count("GET")
-    show(f"API requests{title}", f"{len(methods)}, of which {writes} writes", "30, and 0")
+    show("  API requests", f"{len(methods)}, of which {writes} writes", "30, and 0")
+    show("  peak memory", f"{megabytes:.0f} MB", "120 MB")
 
 
 def test_settled_deploy(cluster, kubeconfig, tmp_path):
-    against_empty("", cluster, tmp_path, "at most 3x")
-    show_requests("", cluster, kubeconfig)
-    show("peak memory", f"{timed(deploy(cluster)).megabytes:.0f} MB", "120 MB")
+    show_settled("", cluster, kubeconfig, tmp_path)
 
 
 def test_one_task_for_each_object(cluster, kubectl, namespace, tmp_path):
@@ -110,21 +108,20 @@ def test_a_crowded_namespace(cluster, kubeconfig, tmp_path):
         for number in range(1000)
     ]
     reconcile_objects(cluster.client, strangers, dry=False, namespace=cluster.namespace)
-    against_empty(", 2,000 unrelated objects", cluster, tmp_path)
-    show_requests(", 2,000 unrelated objects", cluster, kubeconfig)
+    show_settled(", 2,000 unrelated objects", cluster, kubeconfig, tmp_path)
 
 
-def test_declared_users(cluster, tmp_path):
+def test_declared_users(cluster, kubeconfig, tmp_path):
     users = [{"name": f"u{n}", "dbs": [f"db{n % 20}"], "grants": ["SELECT"]} for n in range(200)]
     show_times("creating 200 declared users", [seconds(cluster.edit({"users": users}).deploy)])
-    against_empty(", 200 declared users", cluster, tmp_path)
+    show_settled(", 200 declared users", cluster, kubeconfig, tmp_path)
 
 
-def test_every_feature(cluster, tmp_path):
+def test_every_feature(cluster, kubeconfig, tmp_path):
     """All that the bundled images can run, on top of the users and the crowd from before."""
     image = cluster.resource["spec"]["pxc"]["image"]
-    cluster.edit(yaml.safe_load(EVERY_FEATURE.replace("IMAGE", image))).deploy()
-    against_empty(", every feature on", cluster, tmp_path)
+    cluster.edit(yaml.safe_load(EVERY_FEATURE.replace("IMAGE", image)))
+    show_settled(", every feature on", cluster, kubeconfig, tmp_path)
 
 
 def test_teardown(cluster):
