@@ -8,6 +8,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils.components.history import 
 )
 from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
 from ansible_collections.pxc.k8s.plugins.module_utils.objects import encode_data
+from ansible_collections.pxc.k8s.plugins.module_utils.passes.members import ask_members
 
 from tests.support.podless import Podless, reasons, storage
 
@@ -38,6 +39,12 @@ def test_the_history_lasts_as_long_as_the_data_whatever_sidecars_claim(namespace
     db.put(HISTORY)
     db.run("pxc")
     assert (db.get(kinds.CONFIG_MAP, "db-pxc-history") is not None) == kept
+
+
+def test_members_on_a_host_path_count_in_a_recovery_whatever_sidecars_claim(namespace):
+    db = without_data_claims(namespace, {"hostPath": {"path": "/data"}})
+    db.run(None)
+    assert [member.has_volume for member in ask_members(db.plan("config_maps"))] == [True] * 3
 
 
 def test_the_strategy_init_still_holds_after_the_history_could_not_be_written(namespace):

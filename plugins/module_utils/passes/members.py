@@ -12,6 +12,7 @@ from ..errors import PxcError
 from ..kube.client import ApiError
 from ..kube.streams import execute
 from ..manifests import founding_guard, names
+from ..manifests.volumes import DATA_VOLUME
 from ..objects import Object, dig, is_ready, is_terminating, labels_of, name_of, ordinal_of
 from ..procedures.crash_report import INSPECT, RECOVERY_MARKER, read_crash_report
 from ..procedures.members import IN_PRIMARY, Member, Phase, Position
@@ -43,7 +44,8 @@ def ask_members(ctx: Pass) -> list[Member]:
         else Member(name=names.pod(ctx.cluster, "pxc", ordinal), phase=Phase.MISSING)
         for ordinal in sorted(ordinals)
     ]
-    if dig(stateful_set, "spec", "volumeClaimTemplates"):
+    # A sidecar may have a claim while the data lies on the node.
+    if DATA_VOLUME in map(name_of, dig(stateful_set, "spec", "volumeClaimTemplates", default=[])):
         known = [replace(member, has_volume=member.ordinal in claimed) for member in known]
     with ThreadPoolExecutor(max_workers=9) as pool:
         asked = list(pool.map(lambda m: _ask_server(ctx, m, pods.get(m.ordinal)), known))
