@@ -46,6 +46,12 @@ class ApiError(PxcError):
         self.lacks_permission = status == 401 or (status == 403 and '" cannot ' in message)
 
 
+def raise_if_forbidden(error: Exception) -> None:
+    """For callers that take a failure for a silent pod: a missing permission would never pass."""
+    if isinstance(error, ApiError) and error.status == 403:
+        raise error
+
+
 def refusal(doing: str, status: int, answer: bytes, secret: Any = None) -> ApiError:
     """The error for an HTTP answer. `secret` is the request's body, if it was for a Secret."""
     details: Object = {}

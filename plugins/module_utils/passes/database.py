@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from contextlib import closing, suppress
-from http import HTTPStatus
 
 from ..errors import PxcError
-from ..kube.client import ApiError
+from ..kube.api_error import raise_if_forbidden
 from ..kube.streams import open_socket
 from ..manifests import names
 from ..manifests.mysql_config import has_option
@@ -128,8 +127,7 @@ def _connect(ctx: Pass, pod: Object, user: str, password: str) -> Session:
     try:
         sock = open_socket(ctx.client, pod, port)
     except (PxcError, OSError) as error:
-        if isinstance(error, ApiError) and error.status == HTTPStatus.FORBIDDEN:
-            raise
+        raise_if_forbidden(error)
         raise SqlError(f"{name_of(pod)}: {error}") from None
     header = proxied and not direct
     return connect(sock, name_of(pod), user, password, proxy_protocol=header, proxysql_admin=admin)

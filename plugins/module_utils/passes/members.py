@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from http import HTTPStatus
 
 from .. import kinds
 from ..errors import PxcError
-from ..kube.client import ApiError
+from ..kube.api_error import ApiError, raise_if_forbidden
+from ..kube.reading import concurrently
 from ..kube.streams import execute
 from ..manifests import founding_guard, names
 from ..manifests.volumes import DATA_VOLUME
@@ -47,12 +46,11 @@ def ask_members(ctx: Pass) -> list[Member]:
     # A sidecar may have a claim while the data lies on the node.
     if DATA_VOLUME in map(name_of, dig(stateful_set, "spec", "volumeClaimTemplates", default=[])):
         known = [replace(member, has_volume=member.ordinal in claimed) for member in known]
-    with ThreadPoolExecutor(max_workers=9) as pool:
-        asked = list(pool.map(lambda m: _ask_server(ctx, m, pods.get(m.ordinal)), known))
-        # An exec is dear, and what it tells matters only to a recovery.
-        if any(member.phase in IN_PRIMARY for member in asked):
-            return asked
-        return list(pool.map(lambda m: _inspect(ctx, m, pods.get(m.ordinal)), asked))
+    asked = concurrently(lambda m: _ask_server(ctx, m, pods.get(m.ordinal)), known)
+    # An exec is dear, and what it tells matters only to a recovery.
+    if any(member.phase in IN_PRIMARY for member in asked):
+        return asked
+    return concurrently(lambda m: _inspect(ctx, m, pods.get(m.ordinal)), asked)
 
 
 def pod_of(ctx: Pass, member: Member) -> Object:
@@ -146,8 +144,7 @@ def _inspect(ctx: Pass, member: Member, pod: Object | None) -> Member:
         volume = execute(ctx.client, pod, "pxc", ["sh", "-c", INSPECT], timeout=_EXEC_SECONDS)
         log = ctx.client.logs(pod, "pxc", tail=_LOG_LINES)
     except PxcError as error:
-        if isinstance(error, ApiError) and error.status == HTTPStatus.FORBIDDEN:
-            raise
+        raise_if_forbidden(error)
         return member
     if volume.code != 0:
         return member

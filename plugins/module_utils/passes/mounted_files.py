@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from http import HTTPStatus
 
 from ..errors import PxcError
-from ..kube.client import ApiError
+from ..kube.api_error import ApiError, raise_if_forbidden
+from ..kube.reading import concurrently
 from ..kube.streams import execute
 from ..manifests.labels import COMPONENT
 from ..objects import Object, annotations_of, labels_of, name_of
@@ -36,9 +35,8 @@ def read_passwords(ctx: Pass, pod: Object) -> dict[str, str] | None:
 
 def lagging(ctx: Pass, pods: list[Object], path: str, *contents: str) -> list[Object]:
     """The pods in which a file has none of these contents yet."""
-    with ThreadPoolExecutor(max_workers=9) as pool:
-        found = pool.map(lambda pod: _shell(ctx, pod, _PRINT_IF_PRESENT, path), pods)
-        return [pod for pod, content in zip(pods, found, strict=True) if content not in contents]
+    found = concurrently(lambda pod: _shell(ctx, pod, _PRINT_IF_PRESENT, path), pods)
+    return [pod for pod, content in zip(pods, found, strict=True) if content not in contents]
 
 
 def hasten(ctx: Pass, pods: Iterable[Object]) -> None:
@@ -55,8 +53,7 @@ def _shell(ctx: Pass, pod: Object, script: str, path: str) -> str | None:
     try:
         result = execute(ctx.client, pod, container, argv, timeout=_EXEC_SECONDS)
     except PxcError as error:
-        if isinstance(error, ApiError) and error.status == HTTPStatus.FORBIDDEN:
-            raise
+        raise_if_forbidden(error)
         return None
     return result.stdout if result.code == 0 else None
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .. import kinds
 from ..kinds import Kind, kind_of
 from ..kube.client import Client
+from ..kube.reading import concurrently
 from ..manifests.labels import INSTANCE
 from ..objects import Object, name_of
 from ..procedures.ownership import is_labelled_for
@@ -44,10 +44,9 @@ class Snapshot:
         self._namespace = namespace
         self._listings: dict[Kind, _Listing] = {}
 
-    def prefetch(self, wanted: Iterable[Kind]) -> None:
+    def prefetch(self, wanted: Sequence[Kind]) -> None:
         """List several kinds side by side, so that a distant API server costs one round trip."""
-        with ThreadPoolExecutor(max_workers=8) as pool:
-            list(pool.map(self._listing, wanted))
+        concurrently(self._listing, wanted)
 
     def find(self, kind: Kind) -> list[Object]:
         """The objects of a kind that carry this cluster's instance label, by name."""
