@@ -5,6 +5,7 @@ export PATH := $(BIN):$(PATH)
 # PyPI's ansible package holds kubernetes.core, so a checkout needs no access to Galaxy.
 ANSIBLE_PACKAGE := ansible==12.3.0
 SITE = $(shell $(BIN)/python -c 'import site; print(site.getsitepackages()[0])')
+PYTHON_VERSION = $(shell $(BIN)/python -c 'import sysconfig; print(sysconfig.get_python_version())')
 
 .PHONY: setup lint
 
@@ -34,13 +35,14 @@ lint: setup
 
 # ansible-test wants real files under ansible_collections/, outside any other git checkout.
 # What does not run under Ansible is left to `make lint`. For one test: SANITY="--test pylint".
+ANSIBLE_TEST ?= ansible-test
 .PHONY: sanity
 sanity: setup
 	top=$$(mktemp -d) && trap 'rm -rf "$$top"' EXIT && copy=$$top/ansible_collections/pxc/k8s && \
 	mkdir -p $$copy && cp -r $(SITE)/ansible_collections/kubernetes $$top/ansible_collections && \
 	{ git ls-files -z ':!images' ':!lab' ':!molecule' ':!tests' ':!tools'; \
 		git ls-files -z tests/config.yml tests/sanity; } | xargs -0 cp --parents -t $$copy && \
-	cd $$copy && ansible-test sanity --python 3.11 $(SANITY)
+	cd $$copy && $(ANSIBLE_TEST) sanity --python $(PYTHON_VERSION) $(SANITY)
 
 # The reference pages, the CRDs' revision, the table of Kubernetes' fields, and deploy/.
 .PHONY: generate

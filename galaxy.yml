@@ -16,7 +16,6 @@ build_ignore:
   - "*.tar.gz"
   - Makefile
   - ansible.cfg
-  - bench
   - lab
   - molecule
   - pyproject.toml
