@@ -5,6 +5,7 @@ import pytest
 from lab.shell import wait_until
 from tests.support.backups import back_up, backups_of, release_backups, s3_storage
 from tests.support.cluster import ONE_MEMBER
+from tests.support.restores import orders, restore, set_orders
 from tests.support.stores import stored
 
 SPEC = ONE_MEMBER
@@ -88,15 +89,26 @@ def test_a_failed_run_fails_its_job_and_deploy_says_why(cluster):
 
 
 @pytest.mark.slow
-@pytest.mark.timeout(900)
-def test_a_one_minute_schedule_keeps_two_backups(lab, cluster):
+@pytest.mark.timeout(1500)
+def test_a_one_minute_schedule_keeps_two_backups_that_can_be_restored(lab, cluster):
+    set_orders(cluster, 1, 2)
     schedule(cluster, "minutely", "* * * * *", "s3", 2)
     seen = set()
 
     def has_expired_one():
-        kept = scheduled(cluster, "minutely")
-        seen.update(kept)
-        return len(seen) > 2 and len(kept) == 2 and kept == in_bucket(lab, cluster, "minutely")
+        seen.update(scheduled(cluster, "minutely"))
+        return len(seen) > 2 and min(seen) not in scheduled(cluster, "minutely")
 
     wait_until(has_expired_one, "a third backup to replace the first", timeout=600)
-    assert min(seen) not in scheduled(cluster, "minutely")
+    # Or later runs would replace the two while they wait for their turn.
+    cron_job = schedule(cluster, "minutely", RARELY, "s3", 2)
+    wait_until(lambda: not cluster.get("cronjob", cron_job)["status"].get("active"), "the last run")
+    kept = scheduled(cluster, "minutely")
+    assert len(kept) == 2
+    assert in_bucket(lab, cluster, "minutely") == kept
+
+    names = {b.get("status", {}).get("destination"): n for n, b in backups_of(cluster).items()}
+    for destination in sorted(kept):
+        set_orders(cluster, 99)
+        assert restore(cluster, names[destination])["restore"]["state"] == "Succeeded"
+        assert orders(cluster) == [1, 2]
