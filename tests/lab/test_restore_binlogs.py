@@ -15,6 +15,7 @@ from tests.support.restores import (
     run_passes,
     set_orders,
 )
+from tests.support.stores import stored
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]
 
@@ -109,9 +110,9 @@ def test_into_another_cluster_with_other_passwords(cluster, kubectl, namespace, 
         assert_filled(copy, [1, 2])
 
 
-def test_a_gap_is_shown_and_refused_unless_overridden(cluster):
+def test_a_gap_is_shown_and_refused_unless_overridden(lab, cluster):
     set_orders(cluster, 1)
-    good_backup(cluster, "before-gap", "azure")
+    destination = good_backup(cluster, "before-gap", "azure")["destination"]
     moment = server_time(cluster)
     commit(cluster, "INSERT INTO shop.orders VALUES (2)")
     uploaded(cluster, "before-gap", moment)
@@ -136,7 +137,15 @@ def test_a_gap_is_shown_and_refused_unless_overridden(cluster):
     assert "percona.com/unsafe-pitr" in restore(cluster, "before-gap", replay_until="latest")["msg"]
     assert orders(cluster) == [1, 2, 3, 4]
 
-    forced = restore(cluster, "before-gap", replay_until="latest", unsafe_pitr=True)
+    # With its Backup gone, as in another cluster, only the store knows of the gap.
+    wait_until(lambda: stored(lab, f"{destination}.pitr-not-ready"), "the gap to be marked")
+    cluster.kubectl("delete", "pxc-backup", "before-gap", "-n", cluster.namespace)
+    source, pods = {"destination": destination, "storageName": "azure"}, cluster.pod_uids()
+    refused = restore(cluster, None, backup_source=source, replay_until="latest")
+    assert "have a gap (its .pitr-not-ready object says so)" in refused["msg"]
+    assert cluster.pod_uids() == pods
+
+    forced = restore(cluster, None, backup_source=source, replay_until="latest", unsafe_pitr=True)
     assert forced["restore"]["state"] == "Succeeded"
     assert orders(cluster) == [1, 2, 4]
 

@@ -20,6 +20,7 @@ from ..passes.health import is_serving
 from ..procedures.backup_steps import unchanged_since_read
 from ..procedures.binlogs import (
     GAP_FILE,
+    GAP_MESSAGE,
     INSPECT,
     PITR_READY,
     Collected,
@@ -30,6 +31,7 @@ from ..procedures.binlogs import (
 from ..procedures.conditions import set_condition
 from ..procedures.restore_stages import Stage, members_at
 from .backups import backups, latest_backup
+from .restore_gap_marks import mark_gaps
 from .restore_record import read_run, succeeded_restores
 
 _EXEC_SECONDS = 10
@@ -37,8 +39,12 @@ _LOOK_AGAIN_SECONDS = 300
 
 
 def reconcile(ctx: Pass) -> None:
-    if not (ctx.cluster.spec.backup.pitr.enabled or _was_on(ctx)):
-        return
+    if ctx.cluster.spec.backup.pitr.enabled or _was_on(ctx):
+        _reconcile_collector(ctx)
+    mark_gaps(ctx)
+
+
+def _reconcile_collector(ctx: Pass) -> None:
     name = names.workload(ctx.cluster, COMPONENT)
     last = next(reversed(succeeded_restores(ctx)), {})
     wanted = (
@@ -112,7 +118,7 @@ def _ask(ctx: Pass, pod: Object) -> Collected | None:
 def _note_gap(ctx: Pass, pod: Object, collected: Collected) -> None:
     if collected.gap_at is None:
         return
-    message = f"binlogs after GTID set {collected.gap_after} were not found"
+    message = f"{GAP_MESSAGE} {collected.gap_after} were not found"
     for backup in cut_off_by(collected.gap_at, backups(ctx)):
         write = _status_write(ctx, backup, False, "BinlogGapDetected", message)
         ctx.act(f"marked backup {name_of(backup)} as followed by a gap in the binlogs", write)

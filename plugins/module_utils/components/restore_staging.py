@@ -7,12 +7,13 @@ from datetime import datetime, timedelta
 from .. import kinds
 from ..manifests import names
 from ..manifests.restore_jobs import download_job, prepare_job, scratch_claim, source_objects
+from ..manifests.restore_plan import UNSAFE_PITR
 from ..objects import Object, dig, is_ready, is_terminating, name_of, timestamp
 from ..passes.context import Pass
 from ..passes.database import session, synced_member
 from ..passes.diagnosis import explain
 from ..passes.members import members
-from ..procedures.binlogs import UNSAFE_PITR, gap_objection, target_time
+from ..procedures.binlogs import gap_objection, target_time
 from ..procedures.members import Phase
 from ..procedures.pod_trouble import age_of, trouble_of
 from ..procedures.restore_failure import START_PATIENCE_SECONDS

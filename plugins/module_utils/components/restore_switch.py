@@ -11,6 +11,7 @@ from ..kube.streams import execute
 from ..manifests import names
 from ..manifests.backup_setup import CONTAINER
 from ..manifests.restore_jobs import JOB_NAME, replay_job
+from ..manifests.restore_plan import UNSAFE_PITR
 from ..manifests.restore_swap import first_claim, swap_job, work_directory
 from ..manifests.volumes import DATA_PATH
 from ..objects import (
@@ -27,7 +28,6 @@ from ..passes.context import Pass
 from ..passes.diagnosis import explain
 from ..passes.health import is_observed, is_serving, is_stopped, live_workload
 from ..passes.members import data_claims, members
-from ..procedures.binlogs import UNSAFE_PITR
 from ..procedures.crash_report import RECOVERY_MARKER
 from ..procedures.restore_stages import DONE, Outcome
 from ..spec.duration import format_duration

@@ -14,6 +14,7 @@ from .init_containers import BIN_MOUNT, BIN_VOLUME, pxc_init_container
 from .labels import cluster_labels, component_labels
 from .parts import compact, empty_dir, env, manifest, mount
 from .pitr import binlog_source_env
+from .restore_gap_marks import gap_check
 from .restore_plan import RESTORE_OF, Plan, object_name
 from .restore_pods import (
     backup_container,
@@ -68,6 +69,9 @@ def download_job(cluster: Cluster, plan: Plan, *, node: str = "", claim: str = "
     setup = staging_setup(cluster, plan.resources)
     pod = download_pod(setup, plan.source, plan.options, _source_name(cluster, plan))
     pod["volumes"].append(claim_volume(DATA_VOLUME, scratch_name(cluster, plan)))
+    if plan.check_gap_mark:
+        check = gap_check(cluster, plan.source, plan.options, plan.resources)
+        pod["initContainers"] = [check, *pod.get("initContainers", [])]
     if node:
         term = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node]}]}
         required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}}

@@ -8,6 +8,7 @@ from ..objects import Object
 
 # On everything that is made for a restore: the Restore's UID.
 RESTORE_OF = "pxc.k8s/restore-uid"
+UNSAFE_PITR = "percona.com/unsafe-pitr"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,8 @@ class Plan:
     target: Object | None = None
     binlogs: Object | None = None
     despite_gaps: bool = False
+    # Whether the store is asked for the mark of a gap before the download.
+    check_gap_mark: bool = False
 
 
 def object_name(prefix: str, restore: str, cluster: str) -> str:

@@ -9,9 +9,9 @@ from .. import kinds
 from ..components.restore_record import read_run
 from ..components.restore_requests import plan_run, restores
 from ..errors import PxcError
+from ..manifests.restore_plan import UNSAFE_PITR
 from ..objects import Object, describe, dig, name_of
 from ..procedures.backup_steps import FAILED, SUCCEEDED, is_finished, state_of
-from ..procedures.binlogs import UNSAFE_PITR
 from ..procedures.restore_stages import Stage, stages_ahead
 from ..spec.cluster import parse_cluster
 from ..spec.restore import PITR_DATE_FORMAT, parse_restore

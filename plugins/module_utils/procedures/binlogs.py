@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ..manifests.backup_setup import created_at
-from ..objects import Object, condition_of, dig
+from ..manifests.restore_plan import UNSAFE_PITR
+from ..objects import Object, condition_of, dig, is_terminating, name_of
 from ..spec.restore import PITR_DATE_FORMAT
-from .backup_steps import FAILED, state_of
+from .backup_steps import FAILED, SUCCEEDED, state_of
 
 PITR_READY = "PITRReady"
-UNSAFE_PITR = "percona.com/unsafe-pitr"
+GAP_MESSAGE = "binlogs after GTID set"
 GAP_FILE = "/tmp/gap-detected"
 # The timeline comes first: the collector notes a gap before it moves the timeline past it.
 INSPECT = f"""echo "latest $(sed -n 2p /tmp/pitr-timeline)"
@@ -59,14 +61,30 @@ def cut_off_by(gap_at: datetime, backups: Iterable[Object]) -> list[Object]:
     ]
 
 
+def to_mark(backups: Iterable[Object]) -> list[list[Object]]:
+    """The stored backups that a gap follows, oldest first, grouped by the way to their store."""
+    groups: dict[str, list[Object]] = {}
+    cut_off = (b for b in backups if has_gap(b) and state_of(b) == SUCCEEDED)
+    for backup in sorted(cut_off, key=lambda b: (b["status"].get("completed", ""), name_of(b))):
+        status = backup["status"]
+        store = status.get(status.get("destination", "").partition("://")[0])
+        # Without keys no replay can read the backup either.
+        if dig(store, "credentialsSecret") and not is_terminating(backup):
+            way = json.dumps([store, status.get("verifyTLS")], sort_keys=True)
+            groups.setdefault(way, []).append(backup)
+    return list(groups.values())
+
+
 def gap_objection(backup: Object, target: Object) -> str:
     """Why a replay on top of this backup may leave out transactions; empty if it will not."""
     if not has_gap(backup):
         return ""
-    wanted, reach = target_time(target), dig(backup, "status", "latestRestorableTime")
+    detail = condition_of(backup, PITR_READY).get("message", "")
+    # Percona's operator goes on moving that time after a gap, so only ours says where it begins.
+    reach = dig(backup, "status", "latestRestorableTime") if GAP_MESSAGE in detail else None
+    wanted = target_time(target)
     if wanted and reach and wanted <= datetime.fromisoformat(reach):
         return ""
-    detail = condition_of(backup, PITR_READY).get("message", "")
     earlier = f", or a date up to {reach}" if reach else ""
     return (
         f"the binlogs after this backup have a gap ({detail}). Choose a later backup{earlier}; "

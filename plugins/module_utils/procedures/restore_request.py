@@ -10,13 +10,13 @@ from datetime import datetime
 from ..errors import PxcError
 from ..manifests.backup_storage import cloud_destination, parse_destination
 from ..manifests.backup_templates import storage_source
-from ..manifests.restore_plan import Plan, object_name
+from ..manifests.restore_plan import UNSAFE_PITR, Plan, object_name
 from ..objects import Object, annotations_of, dig, is_terminating, name_of
 from ..spec.cluster import Cluster
 from ..spec.restore import BackupSource, PointInTime, RestoreSpec, parse_restore
 from ..spec.shapes import to_json
 from .backup_steps import SUCCEEDED, state_of
-from .binlogs import UNSAFE_PITR, gap_objection, target_time
+from .binlogs import gap_objection, has_gap, target_time
 
 _HEADLESS = "percona.com/headless-service"
 _LONGEST_NAME = 63
@@ -41,11 +41,12 @@ def plan_restore(cluster: Cluster, resource: Object, backups: Collection[Object]
     options = spec.container_options or (storage.container_options if storage else None)
     despite_gaps = UNSAFE_PITR in annotations_of(resource)
     target = binlogs = None
+    known = ({"status": status}, *stored_at(source, backups))
     if spec.pitr:
         target = {"type": spec.pitr.type, "date": spec.pitr.date, "gtid": spec.pitr.gtid}
         binlogs = _binlogs(cluster, spec.pitr, source["storage_type"])
-        for known in ({"status": status}, *stored_at(source, backups)):
-            _check_reach(known, target, despite_gaps=despite_gaps)
+        for backup in known:
+            _check_reach(backup, target, despite_gaps=despite_gaps)
     return Plan(
         name=name,
         uid=dig(resource, "metadata", "uid", default=""),
@@ -56,6 +57,8 @@ def plan_restore(cluster: Cluster, resource: Object, backups: Collection[Object]
         target=target,
         binlogs=binlogs,
         despite_gaps=despite_gaps,
+        # A gap that is known here lies after the target, and its mark would not say so.
+        check_gap_mark=bool(target) and not despite_gaps and not any(map(has_gap, known)),
     )
 
 

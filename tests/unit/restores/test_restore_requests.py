@@ -29,7 +29,7 @@ FIELDS = {
 }
 CLUSTER = cluster_with(FIELDS)
 UUID = "3e11fa47-71ca-11e1-9e33-c80aa9429562"
-GAP = {"type": "PITRReady", "status": "False", "message": "after 7"}
+GAP = {"type": "PITRReady", "status": "False", "message": "binlogs after GTID set 7 were not found"}
 LATEST = {"type": "latest"}
 
 
@@ -118,6 +118,28 @@ def test_a_gap_does_not_matter_before_it_or_when_overridden():
     assert not plan(backupName="gap", pitr=at("12:00:00")).despite_gaps
     unsafe = {"percona.com/unsafe-pitr": ""}
     assert plan(backupName="gap", pitr=LATEST, annotations=unsafe).despite_gaps
+
+
+def test_the_reach_that_perconas_operator_noted_may_lie_beyond_the_gap():
+    theirs = GAP | {"message": "Binlog with GTID set 7 not found"}
+    adopted = backup("old", conditions=[theirs], latestRestorableTime="2027-01-01T12:00:00Z")
+    with pytest.raises(PxcError, match="Choose a later backup; or"):
+        plan_restore(CLUSTER, request(backupName="old", pitr=at("11:00:00")), [adopted])
+
+
+@pytest.mark.parametrize(
+    ("fields", "asked"),
+    [
+        ({"backupName": "good", "pitr": LATEST}, True),
+        ({"backupSource": {"destination": "s3://b/far", "s3": S3}, "pitr": at("11:00:00")}, True),
+        ({"backupName": "good"}, False),
+        ({"backupName": "gap", "pitr": at("12:00:00")}, False),
+        ({"backupName": "good", "pitr": LATEST, "annotations": {binlogs.UNSAFE_PITR: ""}}, False),
+    ],
+)
+def test_the_store_is_asked_for_a_mark_before_a_replay_that_may_cross_a_gap(fields, asked):
+    pod = restore_jobs.download_job(CLUSTER, plan(**fields))["spec"]["template"]["spec"]
+    assert (pod["initContainers"][0]["name"] == "gap-check") == asked
 
 
 def test_a_document_is_known_again_by_its_name_and_spec():
