@@ -13,7 +13,7 @@ from ..manifests.restore_plan import RESTORE_OF
 from ..objects import Object, describe, dig, is_terminating, labels_of, name_of, owner_reference
 from ..passes.context import Pass
 from ..passes.redaction import without_secrets
-from ..procedures.job_outcome import has_completed, has_ended
+from ..procedures.job_outcome import has_completed, has_ended, has_failed, pods_in
 from ..procedures.restore_failure import START_PATIENCE_SECONDS, failure_of
 from ..procedures.restore_stages import DONE, Outcome, Stage
 from .backups import driver_of
@@ -88,6 +88,9 @@ def run_job(ctx: Pass, run: Run, desired: Object, owner: Object) -> Outcome:
     view = driver_of(ctx).job_view(name_of(job))
     if view and has_completed(view.job):
         ctx.snapshot.put(view.job)
+        return DONE
+    # One pod's success completes the Job, but its controller takes a second or two to say so.
+    if view and pods_in("Succeeded", view.pods) and not has_failed(view.job):
         return DONE
     patience = START_PATIENCE_SECONDS
     if run.progress.stage == Stage.SWAP:

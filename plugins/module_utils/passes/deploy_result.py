@@ -6,6 +6,7 @@ from ..kube.diff import ansible_diff
 from ..objects import Object, describe
 from ..task import Task
 from .deploy import Deployment
+from .deploy_requests import follow_requests, unreported_failures
 from .order import ROLES
 from .plan import plan_lines, restarts
 from .status import publish
@@ -17,10 +18,11 @@ def applied_result(task: Task, deployment: Deployment) -> Object:
     journal, unsettled = Journal(task), []
     for text, diff in _stored(deployment):
         journal.note("", text, diff)
+    follow_requests(task.client, deployment.stored)
     due: dict[str, list[Object]] = {role: [] for role in ROLES}
     for ctx in deployment.passes:
         target = {"name": ctx.name, "namespace": ctx.namespace}
-        if ctx.report.settled and not deployment.stored:
+        if ctx.report.settled and not (deployment.stored or unreported_failures(ctx)):
             publish(ctx)
             announce(task, ctx)
             continue

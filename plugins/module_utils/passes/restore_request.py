@@ -164,6 +164,13 @@ def _follow(task: Task, view: Pass, restore: Object, journal: Journal) -> Object
 
 def _await_old_data(task: Task, view: Pass, journal: Journal) -> None:
     try:
-        settle(task, view.name, view.namespace, timeout=_RESUME_SECONDS, journal=journal)
+        settle(
+            task,
+            view.name,
+            view.namespace,
+            timeout=_RESUME_SECONDS,
+            journal=journal,
+            fails_for_requests=False,
+        )
     except PxcError as error:
         task.warn(str(error))

@@ -12,13 +12,16 @@ from ..kube.client import ApiError
 from ..kube.events import post_event
 from ..task import Task
 from .context import Pass
+from .deploy_requests import report_failures
+from .restore_pause import pause_until_change
 from .runner import read_cluster, run_pass
 from .targets import Journal
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.5, 4
 # A pod that was just replaced or corrected can still show its old trouble for a pass.
 _PASSES_TO_BE_SURE = 2
-_MAY_UNBLOCK = (RECOVERING, "Restoring")
+_RESTORING = "Restoring"
+_MAY_UNBLOCK = (RECOVERING, _RESTORING)
 
 
 class UnsettledError(PxcError):
@@ -33,8 +36,12 @@ def settle(
     timeout: float,
     until: Callable[[Pass], bool] | None = None,
     journal: Journal | None = None,
+    fails_for_requests: bool = True,
 ) -> Pass:
-    """The last pass. With `until`, that alone ends the wait."""
+    """The last pass. With `until`, that alone ends the wait.
+
+    Otherwise a failed Backup or Restore from a deployment's files is an error, once all is settled.
+    """
     deadline, waits_for, blocked_passes = time.monotonic() + timeout, "", 0
     journal = journal or Journal(task)
     while True:
@@ -50,6 +57,8 @@ def settle(
             continue
         report = ctx.report
         if until(ctx) if until else report.settled:
+            if fails_for_requests and not until:
+                report_failures(ctx)
             return ctx
         recovering = any(found.reason in _MAY_UNBLOCK for found in report.waiting)
         stuck = bool(report.blocked) and not (report.due or recovering or until)
@@ -64,7 +73,11 @@ def settle(
             raise UnsettledError(f"cluster {name} is not settled after {timeout:g} s: {waits_for}")
         if pending or not report.due:
             # A slow pass means a busy machine or API server, which looking harder will not help.
-            time.sleep(min(max(_SHORTEST_PAUSE, 2 * (time.monotonic() - started)), _LONGEST_PAUSE))
+            pause = min(max(_SHORTEST_PAUSE, 2 * (time.monotonic() - started)), _LONGEST_PAUSE)
+            if any(found.reason == _RESTORING for found in report.waiting):
+                pause_until_change(ctx, pause)
+            else:
+                time.sleep(pause)
 
 
 def settle_briefly(
