@@ -94,7 +94,7 @@ def test_the_roles_work_when_delegated_over_ssh(
     user = new_user().install("clone", repository)
     cluster = LabCluster(kubectl, namespace, user.folder, PAUSED)
     tasks = imported(("resources", "settle"), cluster.variables(), delegate_to=ssh_host.NAME)
-    with ssh_host.ssh_host(tmp_path, user, kubeconfig):
+    with ssh_host.ssh_host(tmp_path, user, kubeconfig, user.venv):
         user.play(tasks)
     assert cluster.status()["state"] == "paused"
 

@@ -21,7 +21,7 @@ _START = 'mount --bind "$1" /etc/passwd && mount -t tmpfs none "$2" && shift 2 &
 
 
 @contextmanager
-def ssh_host(folder, user, kubeconfig):
+def ssh_host(folder, user, kubeconfig, venv):
     """Put the host into the user's inventory. From here on, only it has the kubeconfig."""
     openssh = cached(_PACKAGE, digest(_PACKAGE), lambda new: conda_install(new, _PACKAGE))
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -29,7 +29,7 @@ def ssh_host(folder, user, kubeconfig):
     _furnish(folder, openssh, port)
     (folder / ".kube").mkdir()
     shutil.copy(kubeconfig, folder / ".kube/config")
-    _introduce(user, folder, openssh, port)
+    _introduce(user, folder, openssh, port, venv)
     sshd = (openssh / "bin/sshd", "-D", "-f", folder / "sshd_config", "-E", folder / "log")
     isolated = ("unshare", "--mount", "sh", "-c", _START, "sh", folder / "passwd", user.home)
     with subprocess.Popen([*isolated, *sshd]) as server:
@@ -68,7 +68,7 @@ def _furnish(folder, openssh, port):
     (folder / "sshd_config").write_text("".join(f"{k} {v}\n" for k, v in settings.items()))
 
 
-def _introduce(user, folder, openssh, port):
+def _introduce(user, folder, openssh, port, venv):
     known_hosts = user.home / "known_hosts"
     known_hosts.write_text(f"[127.0.0.1]:{port} {(folder / 'host_key.pub').read_text()}")
     variables = {
@@ -78,7 +78,7 @@ def _introduce(user, folder, openssh, port):
         "ansible_private_key_file": str(folder / "user_key"),
         # Without ControlPersist, which would leave a process behind.
         "ansible_ssh_args": f"-F none -o UserKnownHostsFile={known_hosts}",
-        "ansible_python_interpreter": str(user.venv / "bin/python"),
+        "ansible_python_interpreter": str(venv / "bin/python"),
     }
     inventory = user.home / "inventory.yml"
     inventory.write_text(yaml.safe_dump({"all": {"hosts": {NAME: variables}}}))

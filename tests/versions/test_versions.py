@@ -102,6 +102,12 @@ def test_an_installed_copy_runs_a_cluster(user, cluster):
     assert user.playbook("pxc.k8s.deploy", **given).changed == 0
     assert "synced" in user.playbook("pxc.k8s.status", **named).output
 
+    cluster.sql("CREATE TABLE shop.kept (id INT PRIMARY KEY)", "INSERT INTO shop.kept VALUES (1)")
+    user.playbook("pxc.k8s.backup", **named, pxc_storage="pvc", pxc_backup="one")
+    cluster.sql("DELETE FROM shop.kept")
+    user.playbook("pxc.k8s.restore", **named, pxc_backup="one")
+    assert cluster.sql("SELECT id FROM shop.kept") == [(1,)]
+
     before = cluster.get("pxc", cluster.name)["spec"]
     cluster.edit({"pxc": {"configuration": "[mysqld]\nmax_connections=77\n"}}).variables()
     plan = user.playbook("pxc.k8s.deploy", "--check", "--diff", **given)
@@ -132,7 +138,8 @@ def test_an_installed_copy_runs_a_cluster(user, cluster):
 def test_delegated_roles_run_two_clusters_in_a_row(user, cluster, kubeconfig, tmp_path):
     second = LabCluster(cluster.kubectl, cluster.namespace, user.folder, {"pause": True}, "second")
     roles, there = ("resources", "users", "tls", "settle"), {"delegate_to": ssh_host.NAME}
-    with ssh_host.ssh_host(tmp_path, user, kubeconfig):
+    without_ansible = virtual_environment(tmp_path / "venv")
+    with ssh_host.ssh_host(tmp_path, user, kubeconfig, without_ansible):
         here = user.play(imported(roles, cluster.variables()), fails=True)
         assert "There is no kubeconfig" in here.output
 
