@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
+# Many container images set this, and every playbook would then compile the collection anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 # PyPI's ansible package holds kubernetes.core, so a checkout needs no access to Galaxy.
 ANSIBLE_PACKAGE := ansible==12.3.0
@@ -17,6 +19,7 @@ setup: .venv/ready
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements-dev.txt
 	$(BIN)/pip download --quiet --no-deps --dest .venv $(ANSIBLE_PACKAGE)
 	$(MAKE) --no-print-directory .venv/collections
+	$(BIN)/python -m compileall -q plugins
 	touch $@
 
 # Linking the parts, not the checkout, keeps .venv from containing itself.
