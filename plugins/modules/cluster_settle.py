@@ -10,6 +10,8 @@ version_added: 0.1.0
 description:
   - Runs every component again and again, shows progress and writes each cluster's status.
   - Fails as soon as it is plain that a cluster cannot go on, and says why.
+  - Once a cluster is settled, fails for each Backup or Restore that M(pxc.k8s.cluster) applied and
+    that has failed. A later run does not fail for it again.
 author: The pxc.k8s developers (!UNKNOWN)
 extends_documentation_fragment:
   - kubernetes.core.k8s_auth_options

@@ -115,7 +115,8 @@ def _source(cluster: Cluster, given: BackupSource | None, status: Object) -> Obj
     source["storage_type"] = kind
     # As for Percona's operator, a container and its prefix overrule those of the destination.
     container = given.azure.container.strip("/") if given and given.azure else ""
-    if kind == "azure" and not source["destination"].startswith(f"azure://{container}"):
+    inside = source["destination"].startswith(f"azure://{container}/")
+    if kind == "azure" and container and not inside:
         name = source["destination"].rpartition("/")[2]
         source["destination"] = str(cloud_destination(source, name))
     return source

@@ -188,7 +188,7 @@ def test_the_download_never_mounts_a_members_volume():
     assert mounted == {None, "restore-01234567-db"}
 
 
-@pytest.mark.parametrize("destination", ["azure://c/p/full", "azure://c/full"])
+@pytest.mark.parametrize("destination", ["azure://c/p/full", "azure://c/full", "azure://c/p2/full"])
 def test_an_azure_containers_prefix_counts_once(destination):
     made = plan(backupSource={"destination": destination, "azure": AZURE})
     found = variables(restore_jobs.download_job(CLUSTER, made))
