@@ -71,7 +71,14 @@ def channel_steps(
             if state.running:
                 steps.append(Step(Action.STOP, writer, name))
             steps.append(Step(Action.START, writer, name))
-    return steps
+    # A restart discards the relay log as well, and a source that is lost cannot send it again.
+    unapplied = [
+        Step(_wind_down(state), member, name)
+        for action, member, name in steps
+        if action == Action.STOP and (state := states[member][name]).backlog and not state.connected
+    ]
+    postponed = {step.channel for step in unapplied}
+    return unapplied + [step for step in steps if step.channel not in postponed]
 
 
 def _wind_down(state: ChannelState) -> Action:

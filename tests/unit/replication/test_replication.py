@@ -54,6 +54,24 @@ def test_a_channel_is_removed_only_when_it_has_applied_what_it_received(state, e
     assert steps(state, wanted=[], unwanted=["dc"]) == [expected]
 
 
+CUT_OFF = ChannelState(applying=True, backlog=True, error="cannot connect")
+SEARCHING = CUT_OFF._replace(receiving=True)
+
+
+@pytest.mark.parametrize(
+    ("situation", "expected"),
+    [
+        ({"on_writer": CUT_OFF, "may_retry": True}, ["AWAIT_BACKLOG writer"]),
+        ({"on_writer": SEARCHING, "outdated": ["dc"]}, ["STOP_RECEIVING writer"]),
+        ({"on_reader": CUT_OFF}, ["AWAIT_BACKLOG reader"]),
+        ({"on_writer": SEARCHING, "may_retry": True}, []),
+        ({"on_reader": RUNNING._replace(backlog=True)}, ["STOP reader", "START writer"]),
+    ],
+)
+def test_what_a_lost_source_sent_is_applied_before_its_channel_restarts(situation, expected):
+    assert steps(**situation) == expected
+
+
 STATES = st.dictionaries(st.sampled_from("xy"), st.sampled_from([RUNNING, FAILED, STOPPED]))
 
 
