@@ -11,6 +11,7 @@ from ..passes.context import Pass
 from ..passes.health import WORKLOADS, live_workload
 from ..passes.members import data_claims
 from ..procedures.backup_steps import unchanged_since_read
+from ..procedures.ownership import check_ownership
 from ..spec.cluster import Cluster, parse_cluster
 from ..spec.problems import SpecError
 from .history import forget_history
@@ -28,10 +29,16 @@ def reconcile(ctx: Pass) -> None:
     asked = finalizers_of(ctx.resource)
     if not asked:
         return
-    if not _stop_pods(ctx):
+    if _members_stay(ctx):
+        ctx.warning(
+            "CleanUpSkipped",
+            f"StatefulSet {ctx.name}-pxc does not go with the resource, so nothing else is deleted",
+        )
+    elif _stop_pods(ctx):
+        for name in asked:
+            CLEAN_UPS[name](ctx)
+    else:
         return
-    for name in asked:
-        CLEAN_UPS[name](ctx)
     ctx.act("released the cluster's resource", lambda: _release(ctx))
 
 
@@ -42,7 +49,7 @@ def finalizers_of(resource: Object) -> list[str]:
 
 
 def lenient_cluster(resource: Object) -> Cluster:
-    """Enough of a cluster to delete it, whatever is wrong with its spec."""
+    """Enough of a cluster to delete it, whatever is wrong with its spec or its name."""
     try:
         return parse_cluster(resource)
     except SpecError:
@@ -55,11 +62,14 @@ def lenient_cluster(resource: Object) -> Cluster:
         try:
             return parse_cluster(resource | {"spec": spec | {k: v for k, v in named.items() if v}})
         except SpecError:
-            return parse_cluster(resource | {"spec": spec})
+            return parse_cluster(resource | {"spec": spec}, any_name=True)
 
 
 def delete_data(ctx: Pass) -> None:
     """The members' volumes, and the passwords that we generated for them."""
+    if live := live_workload(ctx, "pxc"):
+        # The claims are found by their names, which a stranger's StatefulSet would share.
+        check_ownership(live, ctx.resource, ctx.resource)
     for claim in data_claims(ctx):
         ctx.delete(claim, why="you asked to delete the data")
     forget_history(ctx)
@@ -84,6 +94,14 @@ CLEAN_UPS: dict[str, Callable[[Pass], None]] = {
 }
 
 
+def _members_stay(ctx: Pass) -> bool:
+    """Whether they are a stranger's, or `--cascade=orphan` means them to keep running."""
+    live = live_workload(ctx, "pxc")
+    # Kubernetes holds the resource with this finalizer until it has released the dependents.
+    orphaning = "orphan" in ctx.resource["metadata"]["finalizers"]
+    return live is not None and (orphaning or not ctx.owns(live))
+
+
 def _stop_pods(ctx: Pass) -> bool:
     """Members stop from the last to the first, so that the first can start the cluster again."""
     ours = {
@@ -98,9 +116,6 @@ def _stop_pods(ctx: Pass) -> bool:
             _scale_to_zero(ctx, live)
     if "pxc" in ours:
         finish_stopping(ctx)
-    elif live_workload(ctx, "pxc"):
-        # Deleted with `--cascade=orphan`: the members are meant to keep running.
-        return True
     running = [name_of(pod) for pod in ctx.pods("pxc")]
     if running:
         ctx.waiting("Stopping", f"{running[-1]} is to stop")

@@ -11,7 +11,7 @@ from .cluster_rules import rule_problems
 from .cluster_spec import ClusterSpec, Platform
 from .defaults import with_defaults
 from .extensions import Timings
-from .formats import matching
+from .formats import check_name, matching
 from .memory_template import expanded_configuration
 from .problems import Problem
 from .resource import Resource, identity, raise_problems, read_spec
@@ -41,9 +41,10 @@ class Cluster(Resource):
         return "proxysql" if self.spec.proxysql.enabled else None
 
 
-def parse_cluster(resource: Object) -> Cluster:
+def parse_cluster(resource: Object, *, any_name: bool = False) -> Cluster:
     """Raises SpecError with every problem. What the first pass found out fills in defaults."""
-    given, problems = read_spec(kinds.CLUSTER, ClusterSpec, resource, name_check=_check_name)
+    name_check = check_name if any_name else _check_name
+    given, problems = read_spec(kinds.CLUSTER, ClusterSpec, resource, name_check=name_check)
     version = parse_version(given.cr_version)
     recorded = dig(resource, "status", "extensions", default={})
     timings: Timings = "percona" if recorded.get("timings") == "percona" else "fast"

@@ -1,0 +1,76 @@
+"""What the deletion of a cluster's resource may take with it. No node takes the pods."""
+
+import pytest
+from ansible_collections.pxc.k8s.plugins.module_utils import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils.components.finalizers import delete_data
+from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils.objects import is_terminating
+from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import dry_pass, run_pass
+
+from tests.support.podless import NOWHERE, Podless, reasons, resource, storage
+
+DELETE_DATA = {"finalizers": ["percona.com/delete-pxc-pvc"]}
+CLAIM = {
+    "apiVersion": "v1",
+    "kind": "PersistentVolumeClaim",
+    "metadata": {"name": "datadir-db-pxc-0"},
+    "spec": storage("1Gi", accessModes=["ReadWriteOnce"])["volumeSpec"]["persistentVolumeClaim"],
+}
+STRANGER = {
+    "apiVersion": "apps/v1",
+    "kind": "StatefulSet",
+    "metadata": {"name": "db-pxc"},
+    "spec": {
+        "replicas": 0,
+        "selector": {"matchLabels": {"app": "other"}},
+        "template": {
+            "metadata": {"labels": {"app": "other"}},
+            "spec": {"nodeSelector": NOWHERE, "containers": [{"name": "x", "image": "x.test/x"}]},
+        },
+    },
+}
+
+pytestmark = pytest.mark.usefixtures("kubeconfig")
+
+
+def test_a_refused_resource_does_not_take_a_strangers_volumes_with_it(namespace):
+    db = Podless(namespace)
+    db.put(STRANGER)
+    claim = db.put(CLAIM)
+    # The teardown playbook runs the clean-up itself, with or without a resource.
+    with pytest.raises(PxcError, match="StatefulSet db-pxc"):
+        delete_data(db.plan("config_maps"))
+    db.client.patch(db.resource, {"metadata": DELETE_DATA})
+    db.client.delete(db.resource)
+    assert "CleanUpSkipped" in reasons(db.run("pxc").warnings)
+    assert db.client.reread(db.resource) is None
+    assert not is_terminating(db.client.reread(claim))
+
+
+@pytest.mark.parametrize("released", [False, True], ids=["being released", "released"])
+def test_members_that_are_orphaned_keep_running_on_their_data(namespace, released):
+    db = Podless(namespace)
+    db.put(CLAIM)
+    db.run(None)
+    leaving = db.client.reread(db.resource)
+    leaving["metadata"] |= DELETE_DATA | {"deletionTimestamp": "2027-01-01T00:00:00Z"}
+    if released:
+        db.client.patch(db.get(kinds.STATEFUL_SET, "db-pxc"), {"metadata": {"ownerReferences": []}})
+    else:
+        leaving["metadata"]["finalizers"] = [*DELETE_DATA["finalizers"], "orphan"]
+    changes = dry_pass(db.client, leaving, role="pxc").report.changes
+    assert [change.text for change in changes] == ["released the cluster's resource"]
+
+
+@pytest.mark.parametrize("name", ["a-name-of-more-than-22-characters", "1st.db"])
+def test_a_name_that_is_refused_does_not_block_the_deletion(namespace, name):
+    client = Podless(namespace).client
+    metadata = {"name": name, "namespace": namespace} | DELETE_DATA
+    refused = client.create(resource(namespace) | {"metadata": metadata})
+    client.delete(refused)
+    try:
+        run_pass(client, name, namespace)
+        assert client.reread(refused) is None
+    finally:
+        if client.reread(refused):
+            client.patch(refused, {"metadata": {"finalizers": None}})
