@@ -2,13 +2,32 @@
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils.components import pxc
 from ansible_collections.pxc.k8s.plugins.module_utils.components.history import (
     History,
+    read_history,
     write_history,
 )
+from ansible_collections.pxc.k8s.plugins.module_utils.components.recovery import (
+    keep_history,
+    recover,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils.components.rollout import roll_out
 from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import encode_data
+from ansible_collections.pxc.k8s.plugins.module_utils.manifests.secrets import applied_users_secret
+from ansible_collections.pxc.k8s.plugins.module_utils.objects import encode_data, secret_data
 from ansible_collections.pxc.k8s.plugins.module_utils.passes.members import ask_members
+from ansible_collections.pxc.k8s.plugins.module_utils.passes.secrets import (
+    read_secret,
+    write_secret,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils.procedures import declared_users
+from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import (
+    Member,
+    Phase,
+    Position,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils.procedures.recovery import Choice
 
 from tests.support.podless import Podless, reasons, storage
 
@@ -75,3 +94,87 @@ def test_a_drain_ends_with_smart_update(namespace, strategy):
     db.remember(drain={"pod": "db-pxc-0", "since": "2027-01-01T00:00:00Z"})
     db.run("pxc")
     assert db.recall("drain") is None
+
+
+def seeing(db, *states):
+    """A plan that finds the members in these phases, each with its position if it has one."""
+    ctx = db.plan("config_maps")
+    ctx.shared["members"] = [
+        Member(name=f"db-pxc-{ordinal}", phase=phase, position=position, container="running")
+        for ordinal, (phase, position) in enumerate(states)
+    ]
+    return ctx
+
+
+def test_an_override_is_spent_even_if_a_member_never_returns(namespace):
+    override = {"bootstrapFrom": "db-pxc-1", "acceptDataLoss": True}
+    db = Podless(namespace, extensions={"recovery": override})
+    lost, start = (Phase.STUCK, None), Position("uuid", 10)
+    first = seeing(db, (Phase.SYNCED, start), (Phase.SYNCED, start), lost)
+    write_history(first, History(members=3, position=start, choice=Choice("db-pxc-1", "earlier")))
+    keep_history(first)
+
+    ahead, behind = (Phase.CRASHED, Position("uuid", 99)), (Phase.CRASHED, Position("uuid", 50))
+    second = seeing(db, ahead, behind, lost)
+    write_history(second, read_history(first))
+    recover(second, {"spec": {"template": {"spec": {}}}})
+    assert reasons(second.report.blocked) == ["MemberMissing"]
+    assert "was used before" in second.report.blocked[0].message
+
+
+@pytest.mark.parametrize("strategy", ["SmartUpdate", "OnDelete"])
+def test_a_drain_is_not_forgotten_while_its_member_does_not_answer(namespace, strategy):
+    db = Podless(namespace, updateStrategy=strategy)
+    db.remember(drain={"pod": "db-pxc-0", "container": "running", "since": "2027-01-01T00:00:00Z"})
+    ctx = seeing(db, (Phase.STARTING, None), (Phase.SYNCED, None), (Phase.SYNCED, None))
+    roll_out(ctx, {"metadata": {"generation": 1}, "status": {"observedGeneration": 1}})
+    assert ctx.recall("drain")["pod"] == "db-pxc-0"
+
+
+def test_data_on_a_host_path_is_given_passwords_that_were_made_anew(namespace):
+    db = without_data_claims(namespace, {"hostPath": {"path": "/data"}})
+    db.run("users")
+    init_file = secret_data(db.get(kinds.SECRET, "db-mysql-init")).get("init.sql", b"")
+    assert b"'monitor'@'%' IDENTIFIED BY" in init_file
+
+
+def note_a_user_as_applied(ctx):
+    record = declared_users.dump_record({"app": declared_users.Entry(fulfilled="in full")})
+    write_secret(ctx, applied_users_secret(ctx.cluster), {"users.json": record})
+
+
+def is_user_noted_as_applied(ctx):
+    return "in full" in read_secret(ctx, applied_users_secret(ctx.cluster))["users.json"]
+
+
+def test_users_are_applied_again_after_a_start_without_the_old_data(namespace):
+    ctx = Podless(namespace).plan("config_maps")
+    note_a_user_as_applied(ctx)
+    pxc.reconcile(ctx)
+    assert not is_user_noted_as_applied(ctx)
+
+
+@pytest.mark.parametrize("uuid", ["same", "founded anew"])
+def test_users_are_applied_again_when_the_members_have_founded_a_new_cluster(namespace, uuid):
+    db = Podless(namespace)
+    db.start_members()
+    ctx = seeing(db, *[(Phase.SYNCED, Position(uuid, 1))] * 3)
+    for pod in ctx.pods("pxc"):
+        ctx.snapshot.put(pod | {"status": {"conditions": [{"type": "Ready", "status": "True"}]}})
+    write_history(ctx, History(members=3, position=Position("same", 1)))
+    note_a_user_as_applied(ctx)
+    keep_history(ctx)
+    assert is_user_noted_as_applied(ctx) == (uuid == "same")
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_members_that_lost_their_empty_dirs_are_left_to_start_in_order(namespace, size):
+    db = without_data_claims(namespace, {"emptyDir": {}})
+    db.run(None)
+    stateful_set = db.get(kinds.STATEFUL_SET, "db-pxc")
+    stateful_set["status"] = {"observedGeneration": 1, "updateRevision": "first"}
+    ctx = seeing(db, (Phase.EMPTY, None), *[(Phase.MISSING, None)] * (size - 1))
+    write_history(ctx, History(members=size, position=Position("uuid", 10)))
+    ctx.report.changes.clear()
+    recover(ctx, stateful_set)
+    assert (ctx.report.changes, ctx.report.blocked) == ([], [])

@@ -13,6 +13,7 @@ from ..passes.members import ask_members, claimed_ordinals, data_claims, is_wait
 from ..procedures.members import Phase
 from ..procedures.pod_trouble import trouble_of
 from ..procedures.scaling import safe_replicas
+from . import users_declared
 from .history import History, forget_history, read_history, write_history
 from .recovery import RECOVERING, keep_history, recover
 from .rollout import roll_out
@@ -95,11 +96,11 @@ def _prepare_start(ctx: Pass) -> None:
     volume = ctx.cluster.spec.pxc.volume_spec
     if volume.persistent_volume_claim is None:
         if volume.host_path is None:
-            forget_history(ctx)
+            _forget_data(ctx)
         return
     claimed = claimed_ordinals(ctx)
     if not data_claims(ctx):
-        forget_history(ctx)
+        _forget_data(ctx)
     elif claimed - {0}:
         write_history(ctx, read_history(ctx) or History(members=max(claimed) + 1))
         first = [claim for claim in data_claims(ctx) if name_of(claim).endswith("-0")]
@@ -107,3 +108,8 @@ def _prepare_start(ctx: Pass) -> None:
         if lost and not ctx.cluster.spec.extensions.founding_guard:
             ctx.remember("foundingGuard", True)
             ctx.event("VolumeLost", "the first member's volume is gone, so the guard is now on")
+
+
+def _forget_data(ctx: Pass) -> None:
+    users_declared.forget_applied(ctx)
+    forget_history(ctx)

@@ -17,9 +17,10 @@ from ..passes.health import is_observed, is_serving
 from ..passes.members import members, pod_of
 from ..procedures import recovery
 from ..procedures.crash_report import SIGNAL
-from ..procedures.members import CANDIDATES, IN_PRIMARY, Member, Phase
+from ..procedures.members import CANDIDATES, IN_PRIMARY, SERVING, Member, Phase
 from ..procedures.pod_trouble import running_for, trouble_of
 from ..procedures.recovery import Bootstrap, Choice, Override, Stop
+from . import users_declared
 from .history import History, forget_history, read_history, write_history
 
 RECOVERING = "Recovering"
@@ -32,6 +33,10 @@ def recover(ctx: Pass, stateful_set: Object) -> None:
     found, history = members(ctx), read_history(ctx)
     phases = {member.phase for member in found}
     if history is None and phases.isdisjoint(CANDIDATES):
+        return
+    ephemeral = has_ephemeral_data(stateful_set["spec"]["template"]["spec"])
+    if ephemeral and phases.isdisjoint((*CANDIDATES, *IN_PRIMARY)):
+        # Nothing is left to recover, and no guard would hold back a member started out of turn.
         return
     history = history or History(members=len(found))
     if phases == {Phase.EMPTY} and history.position is None and not ctx.recall("holds"):
@@ -76,6 +81,9 @@ def keep_history(ctx: Pass) -> None:
         reported = [member.position for member in found if member.position]
         size = ctx.cluster.spec.pxc.size
         if reported and (not position or position.uuid != reported[0].uuid):
+            if position:
+                # Members without volumes have founded a new cluster, which lacks the accounts.
+                users_declared.forget_applied(ctx)
             position = min(reported)
         if history and history.choice:
             ctx.event("Recovered", f"all members have joined {history.choice.pod} at {position}")
@@ -87,6 +95,9 @@ def keep_history(ctx: Pass) -> None:
         # The guard must hold from the first row on, also if some member never starts.
         if synced := [m.position for m in members(ctx) if m.phase == Phase.SYNCED and m.position]:
             write_history(ctx, History(members=ctx.cluster.spec.pxc.size, position=min(synced)))
+    elif override and any(member.phase in SERVING for member in members(ctx)):
+        # The member whose loss called for the override may never return.
+        write_history(ctx, replace(history, spent_override=override))
     elif history.spent_override not in ("", override):
         write_history(ctx, replace(history, spent_override=""))
 

@@ -20,7 +20,7 @@ from .maintenance import closed_until
 def roll_out(ctx: Pass, stateful_set: Object) -> None:
     strategy, found = ctx.cluster.spec.update_strategy, members(ctx)
     drain = ctx.recall("drain", {})
-    if drain and strategy != "SmartUpdate":
+    if drain and strategy != "SmartUpdate" and not _is_silent(found, drain):
         _end_drain(ctx, _drained(found, drain))
     if strategy == "OnDelete" or not is_observed(stateful_set):
         return
@@ -35,7 +35,8 @@ def roll_out(ctx: Pass, stateful_set: Object) -> None:
     held_by = f"backup {backup} is running" if backup else ""
     step = rollout.next_step(found, _traffic(ctx, found, drain), held_by=held_by)
     if isinstance(step, Drain):
-        ctx.remember("drain", {"pod": step.member.name, "since": timestamp(ctx.now)})
+        run = {"pod": step.member.name, "container": step.member.container}
+        ctx.remember("drain", run | {"since": timestamp(ctx.now)})
         ctx.act(
             f"drained the writer {step.member.name}", session(ctx, pod_of(ctx, step.member)).drain
         )
@@ -44,7 +45,8 @@ def roll_out(ctx: Pass, stateful_set: Object) -> None:
     elif isinstance(step, Restart):
         ctx.delete(pod_of(ctx, step.member), why=f"it runs an old template, and {step.why}")
     elif step is None:
-        _end_drain(ctx, None)
+        if not _is_silent(found, drain):
+            _end_drain(ctx, None)
         return
     left = sum(member.outdated for member in found)
     cause = f": {step.message}" if isinstance(step, Wait) else ""
@@ -53,6 +55,12 @@ def roll_out(ctx: Pass, stateful_set: Object) -> None:
 
 def _drained(found: list[Member], drain: Object) -> Member | None:
     return next((m for m in found if m.name == drain.get("pod") and m.drained), None)
+
+
+def _is_silent(found: list[Member], drain: Object) -> bool:
+    """Whether the server that was drained still runs, but has not said whether it still is."""
+    run = (drain.get("pod"), drain.get("container"))
+    return any((m.name, m.container) == run and m.position is None for m in found)
 
 
 def _end_drain(ctx: Pass, member: Member | None) -> None:

@@ -36,7 +36,7 @@ def reconcile(ctx: Pass) -> None:
     }
     write_secret(ctx, users_name, missing if given else restored | missing)
     applied = {user: (missing | given | known)[user] for user in SYSTEM_USERS}
-    if not known and data_claims(ctx):
+    if not known and (data_claims(ctx) or _is_on_a_host_path(ctx)):
         # Nothing says that the data has these passwords, so the members set them as they start.
         write_init_file(ctx, Ledger.read(applied))
     # Keys that are no account, such as PMM's token, need no SQL and take effect at once.
@@ -79,6 +79,11 @@ def objections(ctx: Pass, passwords: dict[str, str]) -> dict[str, str]:
 def write_init_file(ctx: Pass, ledger: Ledger) -> None:
     name = names.mysql_init_secret(ctx.cluster)
     write_secret(ctx, name, {"init.sql": init_file(ledger.at_rest)}, internal=True)
+
+
+def _is_on_a_host_path(ctx: Pass) -> bool:
+    volume = ctx.cluster.spec.pxc.volume_spec
+    return volume.persistent_volume_claim is None and volume.host_path is not None
 
 
 def _is_rotation_key(key: str) -> bool:
