@@ -35,6 +35,16 @@ def test_deleted_secrets_come_back_with_the_passwords_in_force(cluster):
         assert "ownerReferences" not in cluster.get("secret", name)["metadata"]
 
 
+def test_xtrabackup_gets_the_grant_option_that_older_data_lacks(cluster):
+    cluster.sql("REVOKE GRANT OPTION ON *.* FROM xtrabackup")
+    unchecked = '{"status": {"extensions": {"grantOptionChecked": null}}}'
+    patch = ("--subresource=status", "--type=merge", "--patch", unchecked)
+    cluster.kubectl("patch", "pxc", "demo", *patch, "-n", cluster.namespace)
+    settle(cluster)
+    ((granted,),) = cluster.sql("SELECT Grant_priv FROM mysql.user WHERE User = 'xtrabackup'")
+    assert granted == "Y"
+
+
 def test_a_password_that_the_images_cannot_take_is_refused_and_the_others_change(cluster):
     passwords = cluster.secret("demo-secrets")
     set_passwords(cluster, {"proxyadmin": "*hunter2", "root": "hunter2"})

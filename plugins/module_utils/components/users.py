@@ -6,7 +6,7 @@ from ..manifests import names
 from ..passes.context import Pass
 from ..passes.secrets import write_secret
 from ..procedures.rotation import NEXT, PREVIOUS, Ledger
-from . import passwords, users_declared, users_proxysql, users_secrets
+from . import passwords, users_declared, users_grant_option, users_proxysql, users_secrets
 
 
 def reconcile(ctx: Pass) -> None:
@@ -15,6 +15,7 @@ def reconcile(ctx: Pass) -> None:
         passwords.reconcile(ctx)
         users_declared.reconcile(ctx)
         users_proxysql.reconcile(ctx)
+        users_grant_option.reconcile(ctx)
 
 
 def forget_applied(ctx: Pass) -> None:
@@ -25,3 +26,4 @@ def forget_applied(ctx: Pass) -> None:
     unfinished = dict.fromkeys(user + suffix for user in applied for suffix in (NEXT, PREVIOUS))
     write_secret(ctx, names.internal_secret(ctx.cluster), unfinished)
     users_declared.forget_applied(ctx)
+    users_grant_option.forget_applied(ctx)

@@ -42,6 +42,7 @@ class Feature(Enum):
     ONLY_READERS = 15, "The replicas Service can leave out the writer"
     THREE_YEAR_CA = 15, "The certificate authority lasts three years, not one"
     PREFIXED_FINALIZERS = 15, "Finalizers start with `percona.com/`"
+    XTRABACKUP_GRANTS = 15, "`xtrabackup` has GRANT OPTION, to replay grants from binary logs"
 
     STANDARD_LABELS = 16, "All objects carry the `app.kubernetes.io` labels"
     STATE_MONITOR = 16, "mysqld reports its start-up state to the liveness probe"

@@ -25,6 +25,16 @@ def drop_old_password(session: Session, user: str, new: str) -> None:
         session.query(statement)
 
 
+def lacks_grant_option(session: Session, user: str) -> bool:
+    where = f"User = {literal(user)} AND Host = '%'"
+    return bool(session.value(f"SELECT Grant_priv FROM mysql.user WHERE {where}") == "N")
+
+
+def give_grant_option(session: Session, user: str) -> None:
+    # ALL, because MySQL 8 keeps the option apart for each dynamic privilege.
+    session.query(f"GRANT ALL ON *.* TO {account(user, '%')} WITH GRANT OPTION")
+
+
 def init_file(passwords: Mapping[str, str]) -> str:
     """What a server of any engine runs as it starts, to itself alone, to have these passwords."""
     statements = [

@@ -36,6 +36,21 @@ def test_a_password_that_a_policy_refuses_changes_nothing(mysql, monitor):
     assert valid(mysql) == ["old"]
 
 
+def test_an_account_from_before_cr_version_1_15_gets_to_replay_grants(mysql, monitor):
+    mysql.sql("CREATE USER xtrabackup IDENTIFIED BY 'old'", "GRANT ALL ON *.* TO xtrabackup")
+    replayed = "GRANT SELECT, BACKUP_ADMIN ON *.* TO monitor"
+    with mysql.session("xtrabackup", "old") as replay, pytest.raises(SqlError, match="denied"):
+        replay.query(replayed)
+    with mysql.session() as session:
+        assert system_accounts.lacks_grant_option(session, "xtrabackup")
+        system_accounts.give_grant_option(session, "xtrabackup")
+        assert not system_accounts.lacks_grant_option(session, "xtrabackup")
+        with mysql.session("xtrabackup", "old") as replay:
+            replay.query(replayed)
+        session.query("DROP USER xtrabackup")
+        assert not system_accounts.lacks_grant_option(session, "xtrabackup")
+
+
 def test_the_init_file_sets_present_passwords_on_old_data(mysql, monitor):
     script = system_accounts.init_file({"xtrabackup": "no-such-account", "monitor": AWKWARD})
     init_file = mysql.data / "init.sql"
