@@ -10,6 +10,7 @@ from typing import Any
 Object = dict[str, Any]
 
 KUBECTL_ANNOTATION = "kubectl.kubernetes.io/last-applied-configuration"
+_NEVER_CREATED = "1970-01-01T00:00:00Z"
 
 
 def dig(node: Any, *path: str, default: Any = None) -> Any:
@@ -36,6 +37,27 @@ def annotations_of(obj: Object | None) -> dict[str, str]:
 
 def owners_of(obj: Object) -> list[Object]:
     return list(dig(obj, "metadata", "ownerReferences", default=[]))
+
+
+def uid_of(obj: Object) -> str:
+    return str(dig(obj, "metadata", "uid", default=""))
+
+
+def created_at(obj: Object) -> datetime:
+    return datetime.fromisoformat(dig(obj, "metadata", "creationTimestamp", default=_NEVER_CREATED))
+
+
+def finalizers_of(obj: Object) -> list[str]:
+    return list(dig(obj, "metadata", "finalizers", default=[]))
+
+
+def is_owned_by(obj: Object, owner: Object) -> bool:
+    return any(reference["uid"] == uid_of(owner) for reference in owners_of(obj))
+
+
+def unchanged_since_read(live: Object) -> Object:
+    """Metadata that makes a patch fail if someone else got to the object first."""
+    return {"resourceVersion": live["metadata"]["resourceVersion"]}
 
 
 def is_terminating(obj: Object) -> bool:

@@ -10,12 +10,12 @@ from http import HTTPStatus
 from .. import kinds
 from ..kube.client import ApiError, Client
 from ..manifests.backup_removal import removal_job_name
-from ..manifests.backup_setup import CONTAINER, BackupSetup, Schedule, job_name, lock_name, uid_of
-from ..objects import Object, dig, is_terminating, name_of
+from ..manifests.backup_setup import CONTAINER, BackupSetup, Schedule, job_name, lock_name
+from ..objects import Object, dig, is_owned_by, is_terminating, name_of, uid_of
 from ..procedures.backup import next_step, site_of
 from ..procedures.backup_deletion import next_deletion_step
 from ..procedures.backup_schedule import expired, expiry
-from ..procedures.backup_steps import Facts, Site, Step, Write, is_owned_by, needs_work, state_of
+from ..procedures.backup_steps import Facts, Site, Step, Write, needs_work, state_of
 from ..procedures.job_outcome import JobView, has_completed, pods_in
 from ..procedures.pod_trouble import container_statuses
 

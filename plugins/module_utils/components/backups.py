@@ -5,18 +5,11 @@ from __future__ import annotations
 from .. import kinds
 from ..manifests.backup_setup import job_name
 from ..manifests.backup_templates import backup_setup
-from ..objects import Object, dig, is_terminating, name_of
+from ..objects import Object, dig, is_owned_by, is_terminating, name_of
 from ..passes.context import Pass
 from ..passes.health import live_workload
 from ..procedures.backup import site_of
-from ..procedures.backup_steps import (
-    FAILED,
-    Step,
-    is_finished,
-    is_owned_by,
-    needs_work,
-    state_of,
-)
+from ..procedures.backup_steps import FAILED, Step, is_finished, needs_work, state_of
 from ..procedures.drill import newest_backup
 from ..procedures.job_outcome import has_ended
 from .backup_driver import DELETIONS_AT_ONCE, BackupDriver

@@ -6,11 +6,10 @@ from collections.abc import Callable
 
 from .. import kinds
 from ..manifests.secrets import is_generated
-from ..objects import Object, dig, name_of
+from ..objects import Object, dig, name_of, unchanged_since_read
 from ..passes.context import Pass
 from ..passes.health import WORKLOADS, live_workload
 from ..passes.members import data_claims
-from ..procedures.backup_steps import unchanged_since_read
 from ..procedures.ownership import check_ownership
 from ..spec.cluster import Cluster, parse_cluster
 from ..spec.problems import SpecError
@@ -26,7 +25,7 @@ _SECRET_NAMES = ("secretsName", "sslSecretName", "sslInternalSecretName")
 
 
 def reconcile(ctx: Pass) -> None:
-    asked = finalizers_of(ctx.resource)
+    asked = ours_on(ctx.resource)
     if not asked:
         return
     if _members_stay(ctx):
@@ -42,8 +41,8 @@ def reconcile(ctx: Pass) -> None:
     ctx.act("released the cluster's resource", lambda: _release(ctx))
 
 
-def finalizers_of(resource: Object) -> list[str]:
-    """Those that are ours to serve, under either spelling."""
+def ours_on(resource: Object) -> list[str]:
+    """The finalizers that are ours to serve, under either spelling."""
     present = dig(resource, "metadata", "finalizers", default=[])
     return [name for name in CLEAN_UPS if name in present or PREFIX + name in present]
 

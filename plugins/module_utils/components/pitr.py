@@ -11,13 +11,19 @@ from .. import kinds
 from ..kube.client import ApiError
 from ..kube.streams import execute
 from ..manifests import names
-from ..manifests.backup_setup import created_at
 from ..manifests.pitr import COMPONENT, collector_objects
-from ..objects import Object, dig, is_terminating, name_of, timestamp
+from ..objects import (
+    Object,
+    created_at,
+    dig,
+    is_terminating,
+    name_of,
+    timestamp,
+    unchanged_since_read,
+)
 from ..passes.context import Pass
 from ..passes.diagnosis import explain
 from ..passes.health import is_serving
-from ..procedures.backup_steps import unchanged_since_read
 from ..procedures.binlogs import (
     GAP_FILE,
     GAP_MESSAGE,

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from .. import kinds
-from ..objects import Object, dig
-from .backup_setup import CONTAINER, uid_of
+from ..objects import Object, dig, uid_of
+from .backup_setup import CONTAINER
 from .backup_storage import (
     CA_DIRECTORY,
     ca_bundle,

@@ -15,7 +15,14 @@ from itertools import count
 from typing import Any, TypedDict
 
 from .. import kinds
-from ..objects import Object, annotations_of, dig, name_of
+from ..objects import (
+    Object,
+    annotations_of,
+    created_at,
+    dig,
+    name_of,
+    uid_of,
+)
 from .backup_storage import (
     Destination,
     ca_bundle,
@@ -35,8 +42,6 @@ CLAIM_OF = "pxc.k8s/backup-uid"
 SCHEDULED_BY = "pxc.k8s/scheduled-by"
 # The exit code with which a schedule's pod says that running it again would change nothing.
 GAVE_UP = 3
-
-_NEVER_CREATED = "1970-01-01T00:00:00Z"
 
 
 class StorageTemplate(TypedDict):
@@ -80,14 +85,6 @@ class Schedule:
     finalizers: list[str]
     # 0 keeps all.
     keep: int
-
-
-def created_at(obj: Object) -> datetime:
-    return datetime.fromisoformat(dig(obj, "metadata", "creationTimestamp", default=_NEVER_CREATED))
-
-
-def uid_of(obj: Object) -> str:
-    return str(dig(obj, "metadata", "uid", default=""))
 
 
 def unknown_storage(backup: Object, setup: BackupSetup) -> str:

@@ -8,8 +8,7 @@ from __future__ import annotations
 import zlib
 from dataclasses import dataclass
 
-from ..objects import Object, annotations_of, dig
-from .backup_setup import uid_of
+from ..objects import Object, annotations_of, dig, uid_of
 from .backup_storage import parse_destination
 from .parts import env
 from .staging import StagingSetup, claim_server, download_pod, literal

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from .. import kinds
-from ..objects import Object, dig
+from ..objects import Object, dig, uid_of
 from ..spec.cluster import Cluster
-from .backup_setup import CONTAINER, uid_of
+from .backup_setup import CONTAINER
 from .backup_storage import (
     CA_DIRECTORY,
     ca_bundle,

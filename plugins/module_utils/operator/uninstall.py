@@ -8,7 +8,7 @@ from ..errors import PxcError
 from ..kube.client import Client
 from ..kube.polling import poll
 from ..manifests.operator import OPERATOR, operator_selector, watched_by
-from ..objects import Object
+from ..objects import Object, finalizers_of
 from ..passes.targets import Journal
 from ..procedures import backup_steps
 from ..task import Task
@@ -54,7 +54,7 @@ def _held(client: Client, namespaces: list[str]) -> list[str]:
 def _served(resource: Object) -> list[str]:
     return [
         name
-        for name in backup_steps.finalizers_of(resource)
+        for name in finalizers_of(resource)
         if name in backup_steps.BACKUP_FINALIZERS
         or name.removeprefix(finalizers.PREFIX) in finalizers.CLEAN_UPS
     ]

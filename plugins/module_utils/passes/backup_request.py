@@ -5,16 +5,16 @@ from __future__ import annotations
 from .. import kinds
 from ..errors import PxcError
 from ..manifests.backup_setup import DELETE_BACKUP, unknown_storage
-from ..objects import Object, describe, dig, is_terminating, name_of
-from ..procedures.backup_steps import (
-    DELETE_DATA,
-    FAILED,
+from ..objects import (
+    Object,
+    describe,
+    dig,
     finalizers_of,
-    is_finished,
-    needs_work,
-    state_of,
+    is_terminating,
+    name_of,
     unchanged_since_read,
 )
+from ..procedures.backup_steps import DELETE_DATA, FAILED, is_finished, needs_work, state_of
 from ..spec.backup import parse_backup
 from ..task import Task
 from .backup import follow_backup, setup_of

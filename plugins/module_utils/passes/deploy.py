@@ -71,7 +71,7 @@ def _clear_the_way(task: Task, cluster: Object) -> None:
     live = task.client.get(kinds.CLUSTER, name, namespace)
     if live is None or not is_terminating(live):
         return
-    if finalizers.DELETE_DATA in finalizers.finalizers_of(live):
+    if finalizers.DELETE_DATA in finalizers.ours_on(live):
         raise PxcError(
             f"{describe(live)} is being deleted, and its finalizer {finalizers.DELETE_DATA} will "
             "delete its volumes. Run teardown to finish that, or first remove the finalizer to "

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from .. import kinds
 from ..kube.client import Client
-from ..objects import dig
-from ..procedures.backup_steps import FAILED, state_of, unchanged_since_read
+from ..objects import dig, unchanged_since_read
+from ..procedures.backup_steps import FAILED, state_of
 
 
 def fail_without_cluster(client: Client, name: str, namespace: str) -> None:

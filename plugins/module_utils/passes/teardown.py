@@ -38,7 +38,7 @@ def tear_down(task: Task, name: str, namespace: str, *, delete_data: bool, timeo
     kind = {"apiVersion": kinds.CLUSTER.api_version, "kind": kinds.CLUSTER.kind}
     former = resource or kind | {"metadata": metadata}
     ctx = _view(task, former)
-    asked = list(finalizers.CLEAN_UPS) if delete_data else finalizers.finalizers_of(former)
+    asked = list(finalizers.CLEAN_UPS) if delete_data else finalizers.ours_on(former)
     if finalizers.DELETE_DATA in asked and ctx.pods("pxc") and not task.check_mode:
         raise PxcError(f"members of {name} still run without a resource, so its data was kept")
     for clean_up in asked:
@@ -55,14 +55,14 @@ def tear_down(task: Task, name: str, namespace: str, *, delete_data: bool, timeo
 
 
 def _released(ctx: Pass) -> bool:
-    held = finalizers.finalizers_of(ctx.resource)
+    held = finalizers.ours_on(ctx.resource)
     if held and ctx.report.blocked and not ctx.report.due:
         raise blocked_error(ctx)
     return not held
 
 
 def _start_deletion(task: Task, resource: Object) -> None:
-    if finalizers.STOP_IN_ORDER not in finalizers.finalizers_of(resource):
+    if finalizers.STOP_IN_ORDER not in finalizers.ours_on(resource):
         in_order = finalizers.PREFIX + finalizers.STOP_IN_ORDER
         step: Object = {"op": "add", "path": "/metadata/finalizers/-", "value": in_order}
         if not dig(resource, "metadata", "finalizers"):

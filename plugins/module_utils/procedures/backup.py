@@ -14,7 +14,6 @@ from ..manifests.backup_setup import (
     backup_claim,
     backup_job,
     backup_lock,
-    created_at,
     lock_holder,
     starting_status,
     unknown_storage,
@@ -22,6 +21,7 @@ from ..manifests.backup_setup import (
 from ..objects import (
     Object,
     condition_of,
+    created_at,
     describe,
     dig,
     is_terminating,

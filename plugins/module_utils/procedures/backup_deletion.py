@@ -7,7 +7,7 @@ from datetime import timedelta
 from ..errors import PxcError
 from ..manifests.backup_removal import removal_job
 from ..manifests.backup_storage import parse_destination, storage_env
-from ..objects import describe, dig, is_terminating, name_of
+from ..objects import describe, dig, finalizers_of, is_terminating, name_of
 from .backup_steps import (
     BACKUP_FINALIZERS,
     DELETE_DATA,
@@ -18,7 +18,6 @@ from .backup_steps import (
     create,
     delete,
     drop_finalizers,
-    finalizers_of,
     is_claim_of,
     release_job,
     state_of,

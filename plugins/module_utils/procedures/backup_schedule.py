@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from .. import kinds
-from ..manifests.backup_setup import SCHEDULED_BY, Schedule, created_at
-from ..objects import Object, condition_of, dig, is_terminating, labels_of, name_of
+from ..manifests.backup_setup import SCHEDULED_BY, Schedule
+from ..objects import Object, condition_of, created_at, dig, is_terminating, labels_of, name_of
 from .backup_steps import (
     DELETE_DATA,
     FAILED,

@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from ..manifests.backup_setup import CLAIM_OF, DELETE_BACKUP, DELETE_S3_BACKUP, BackupSetup, uid_of
+from ..manifests.backup_setup import CLAIM_OF, DELETE_BACKUP, DELETE_S3_BACKUP, BackupSetup
 from ..objects import (
     Object,
     annotations_of,
     describe,
     dig,
+    finalizers_of,
+    is_owned_by,
     is_terminating,
     name_of,
     owner_reference,
-    owners_of,
+    uid_of,
+    unchanged_since_read,
 )
 from .job_outcome import JobView
 
@@ -85,18 +88,10 @@ def is_finished(backup: Object) -> bool:
     return state_of(backup) in (SUCCEEDED, FAILED)
 
 
-def finalizers_of(obj: Object) -> list[str]:
-    return list(dig(obj, "metadata", "finalizers", default=[]))
-
-
 def needs_work(backup: Object) -> bool:
     if is_terminating(backup):
         return any(name in BACKUP_FINALIZERS for name in finalizers_of(backup))
     return not is_finished(backup)
-
-
-def is_owned_by(obj: Object, backup: Object) -> bool:
-    return any(owner["uid"] == uid_of(backup) for owner in owners_of(obj))
 
 
 def is_claim_of(claim: Object, backup: Object) -> bool:
@@ -118,11 +113,6 @@ def create(obj: Object, backup: Object, *, owned: bool = True) -> Write:
 
 def delete(live: Object, why: str) -> Write:
     return Write(f"deleted {describe(live)}: {why}", "delete", live)
-
-
-def unchanged_since_read(live: Object) -> Object:
-    """Metadata that makes a patch fail if someone else got to the object first."""
-    return {"resourceVersion": live["metadata"]["resourceVersion"]}
 
 
 def record(backup: Object, done: str, status: Object) -> Write:

@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ..manifests.backup_setup import created_at
 from ..manifests.restore_plan import UNSAFE_PITR
-from ..objects import Object, condition_of, dig, is_terminating, name_of
+from ..objects import Object, condition_of, created_at, dig, is_terminating, name_of
 from ..spec.restore import PITR_DATE_FORMAT
 from .backup_steps import FAILED, SUCCEEDED, state_of
 

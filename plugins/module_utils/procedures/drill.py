@@ -7,18 +7,18 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from ..manifests.drill_job import DRILL, DRILL_QUERY, DrillSetup, drill_job, drill_job_name
-from ..objects import Object, annotations_of, condition_of, dig, is_terminating, name_of, timestamp
-from .backup_schedule import VERIFIED
-from .backup_steps import (
-    SUCCEEDED,
-    Step,
-    Write,
-    create,
-    delete,
-    record,
-    state_of,
+from ..objects import (
+    Object,
+    annotations_of,
+    condition_of,
+    dig,
+    is_terminating,
+    name_of,
+    timestamp,
     unchanged_since_read,
 )
+from .backup_schedule import VERIFIED
+from .backup_steps import SUCCEEDED, Step, Write, create, delete, record, state_of
 from .conditions import set_condition
 from .job_outcome import JobView, has_completed
 from .restore_failure import failure_of
