@@ -62,7 +62,7 @@ def test_members_that_are_orphaned_keep_running_on_their_data(namespace, release
     assert [change.text for change in changes] == ["released the cluster's resource"]
 
 
-@pytest.mark.parametrize("name", ["a-name-of-more-than-22-characters", "1st.db"])
+@pytest.mark.parametrize("name", ["a-name-of-more-than-22-characters", "1st.db", "n" * 64])
 def test_a_name_that_is_refused_does_not_block_the_deletion(namespace, name):
     client = Podless(namespace).client
     metadata = {"name": name, "namespace": namespace} | DELETE_DATA

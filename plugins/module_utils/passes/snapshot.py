@@ -22,6 +22,7 @@ _UNLABELLED = {
     kinds.DISRUPTION_BUDGET: 50,
 }
 _MOST_NAMES = 10_000
+_LONGEST_LABEL = 63
 _NO_HELM_HISTORY = "type!=helm.sh/release.v1"
 
 
@@ -84,5 +85,8 @@ class Snapshot:
             if len(page) < _UNLABELLED[kind]:
                 return _Listing({name_of(obj): obj for obj in page}, others=set())
             others = self._client.names(kind, self._namespace, limit=_MOST_NAMES)
+        if len(self._name) > _LONGEST_LABEL:
+            # Such a name is refused and labels nothing, but its resource must still be deleted.
+            return _Listing({}, others)
         ours = self._client.list(kind, self._namespace, labels=f"{INSTANCE}={self._name}")
         return _Listing({name_of(obj): obj for obj in ours}, others)
