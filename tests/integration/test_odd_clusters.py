@@ -178,3 +178,17 @@ def test_members_that_lost_their_empty_dirs_are_left_to_start_in_order(namespace
     ctx.report.changes.clear()
     recover(ctx, stateful_set)
     assert (ctx.report.changes, ctx.report.blocked) == ([], [])
+
+
+def test_tls_is_not_switched_while_the_only_copies_of_the_data_would_go_with_the_pods(namespace):
+    db = without_data_claims(namespace, {"emptyDir": {}})
+    db.run(None)
+    db.edit(tls={"enabled": False}, unsafeFlags={"tls": True})
+    with pytest.raises(PxcError, match=r"spec\.tls\.enabled.*emptyDir"):
+        db.run(None)
+    assert db.get(kinds.STATEFUL_SET, "db-pxc")["spec"]["replicas"] == 3
+
+    db.edit(pause=True)
+    for _ in range(3):
+        db.run(None)
+    assert db.get(kinds.STATEFUL_SET, "db-pxc")["spec"]["replicas"] == 0

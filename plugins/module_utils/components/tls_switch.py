@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from .. import kinds
 from ..manifests.certificates import certificate_requests
+from ..manifests.founding_guard import has_ephemeral_data
+from ..objects import dig
 from ..passes.context import Pass
 from ..passes.health import is_stopped, live_workload
 from ..procedures.certificate_origin import Origin, managed_requests
@@ -28,6 +30,7 @@ def switch_mode(ctx: Pass) -> None:
     ctx.remember(MEMORY, mode.value)
     if mode is not wanted:
         _require_managed_pods(ctx)
+        _require_lasting_data(ctx)
         ctx.hold(_HOLDER)
         ctx.waiting("SwitchingTLS", f"stopping the whole cluster to switch TLS {verb}")
         ctx.report.forecast.append(f"stop all members, then start them with TLS {verb}")
@@ -49,6 +52,16 @@ def _require_managed_pods(ctx: Pass) -> None:
             path = f"spec.extensions.strategies.{component}"
             reason = "must be manage while TLS is switched, because every pod has to stop"
             raise invalid_cluster(ctx.name, Problem(path, reason))
+
+
+def _require_lasting_data(ctx: Pass) -> None:
+    pod_spec = dig(live_workload(ctx, "pxc"), "spec", "template", "spec", default={})
+    if has_ephemeral_data(pod_spec) and not ctx.declared.spec.pause:
+        reason = (
+            "changing it stops every member, and their data is in an emptyDir. "
+            "To give the data up, set spec.pause until the members have stopped"
+        )
+        raise invalid_cluster(ctx.name, Problem("spec.tls.enabled", reason))
 
 
 def _has_leftovers(ctx: Pass) -> bool:
