@@ -29,7 +29,7 @@ def test_many_objects(namespace, tmp_path, count):
             ]
             (tmp_path / "objects.yaml").write_text(yaml.safe_dump_all(objects))
             command = play(tmp_path, "apply", [{module: {option: str(tmp_path / "objects.yaml")}}])
-            new[module].append(timed(command).seconds)
-            unchanged[module].append(timed(command).seconds)
+            new[module].append(timed(command))
+            unchanged[module].append(timed(command))
     for state, times in (("new", new), ("unchanged", unchanged)):
         show_ratio(f"{count} objects, {state}: k8s / k8s_reconcile", *times.values(), "at least 2x")

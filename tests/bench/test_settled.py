@@ -9,6 +9,7 @@ from tests.bench.distant import distant_kubeconfig
 from tests.bench.timing import (
     empty_playbook,
     in_turn,
+    peak_megabytes,
     play,
     seconds,
     show,
@@ -31,7 +32,7 @@ def show_settled(title, cluster, kubeconfig, folder):
     show_ratio(f"settled deploy{title} / empty playbook", ours, empty, "at most 3x")
     with fault_proxy(kubeconfig) as proxy:
         options = {f"K8S_AUTH_{name.upper()}": value for name, value in proxy.options.items()}
-        megabytes = timed(deploy(cluster), os.environ | options).megabytes
+        megabytes = peak_megabytes(deploy(cluster), os.environ | options)
         methods = proxy.methods()
     writes = len(methods) - methods.count("GET")
     show("  API requests", f"{len(methods)}, of which {writes} writes", "30, and 0")

@@ -1,33 +1,35 @@
 """Running commands side by side, and printing ratios with their spread."""
 
-import os
 import statistics
 import subprocess
+import sys
 import time
-from typing import NamedTuple
 
 import yaml
 
 from tests.support.cluster import ANSIBLE_PLAYBOOK
 
 ROUNDS = 7
+_PEAK_OF_CHILD = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
-class Sample(NamedTuple):
-    seconds: float
-    megabytes: float
+def run(command, env=None):
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, env=env, check=False
+    )
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    return done.stdout
 
 
-def timed(command, env=None):
-    """The memory is the peak of the largest process."""
-    start = time.monotonic()
-    with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=env
-    ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, output.decode()[-3000:]
-    return Sample(time.monotonic() - start, usage.ru_maxrss / 1024)
+def timed(command):
+    return seconds(lambda: run(command))
+
+
+def peak_megabytes(command, env):
+    """Of the largest process. A child inherits its parent's peak, so a small one stands between."""
+    return int(run([sys.executable, "-c", _PEAK_OF_CHILD, *command], env).split()[-1]) / 1024
 
 
 def seconds(job):
@@ -38,7 +40,7 @@ def seconds(job):
 
 def in_turn(*commands, rounds=ROUNDS):
     """Each command's times. Taking turns spreads the machine's moods over all of them."""
-    return list(zip(*([timed(c).seconds for c in commands] for _ in range(rounds)), strict=True))
+    return list(zip(*([timed(c) for c in commands] for _ in range(rounds)), strict=True))
 
 
 def play(folder, name, tasks):
