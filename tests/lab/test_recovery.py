@@ -2,6 +2,7 @@
 
 import pytest
 
+from lab import faults
 from lab.shell import wait_until
 from tests.support import scenarios
 from tests.support.load import Load
@@ -37,11 +38,18 @@ def test_all_are_killed_during_a_state_transfer(lab, cluster):
 
 
 @pytest.mark.slow
-def test_the_primary_component_is_lost_while_a_member_still_runs(lab, cluster):
-    survivor = cluster.pod_uids()["demo-pxc-2"]
+@pytest.mark.parametrize("view_kept", [True, False])
+def test_the_primary_component_is_lost_while_a_member_still_runs(lab, cluster, view_kept):
+    """Members that still know their last view may form it again before we step in."""
+    survivor, killed = cluster.pod_uids()["demo-pxc-2"], ["demo-pxc-0", "demo-pxc-1"]
     with Load(lab, cluster) as load:
-        scenarios.kill(lab, cluster, ["demo-pxc-0", "demo-pxc-1"])
-        assert "restarted the cluster" in cluster.deploy().output
+        for pod in [] if view_kept else killed:
+            data = faults.claim_directory(lab, cluster.namespace, f"datadir-{pod}")
+            (data / "gvwstate.dat").unlink()
+        scenarios.kill(lab, cluster, killed)
+        output = cluster.deploy().output
+        assert "demo is ready" in output
+        assert view_kept or "restarted the cluster" in output
     assert cluster.pod_uids()["demo-pxc-2"] == survivor
     assert not load.lost()
 
