@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from .. import kinds
 from ..manifests.secrets import is_generated
-from ..objects import Object, dig, name_of, unchanged_since_read
+from ..objects import Object, dig, finalizers_of, name_of, unchanged_since_read
 from ..passes.context import Pass
 from ..passes.health import WORKLOADS, live_workload
 from ..passes.members import data_claims
@@ -43,7 +43,7 @@ def reconcile(ctx: Pass) -> None:
 
 def ours_on(resource: Object) -> list[str]:
     """The finalizers that are ours to serve, under either spelling."""
-    present = dig(resource, "metadata", "finalizers", default=[])
+    present = finalizers_of(resource)
     return [name for name in CLEAN_UPS if name in present or PREFIX + name in present]
 
 

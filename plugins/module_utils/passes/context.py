@@ -22,12 +22,12 @@ from ..objects import (
     Object,
     describe,
     dig,
+    is_owned_by,
     is_terminating,
     labels_of,
     name_of,
     ordinal_of,
     owner_reference,
-    owners_of,
     secret_data,
     timestamp,
 )
@@ -149,8 +149,7 @@ class Pass:
                 self.delete(live, why="no longer in the spec")
 
     def owns(self, live: Object) -> bool:
-        uid = dig(self.resource, "metadata", "uid")
-        return any(reference["uid"] == uid for reference in owners_of(live))
+        return is_owned_by(live, self.resource)
 
     def act(self, done: str, action: Callable[[], object]) -> None:
         """Take any other step, such as SQL, an exec or a patch. `done` is in the past tense."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .. import kinds
 from ..manifests import haproxy, names, proxysql, pxc
 from ..objects import Object, annotations_of, dig, is_ready
-from ..procedures.members import Phase
+from ..procedures.members import SERVING
 from .context import Pass
 from .members import is_outdated, members
 
@@ -18,7 +18,7 @@ def is_serving(ctx: Pass) -> bool:
     if size == 0 or sum(map(is_ready, ctx.pods("pxc"))) < size:
         return False
     wanted = [member for member in members(ctx) if member.ordinal < size]
-    return len(wanted) == size and all(m.phase in (Phase.SYNCED, Phase.DONOR) for m in wanted)
+    return len(wanted) == size and all(m.phase in SERVING for m in wanted)
 
 
 def is_stopped(ctx: Pass) -> bool:

@@ -12,7 +12,7 @@ from ..kube.events import post_event
 from ..manifests import names
 from ..manifests.labels import component_labels
 from ..objects import Object, dig, is_ready, is_terminating, name_of
-from ..procedures.members import Phase
+from ..procedures.members import SERVING, Phase
 from ..procedures.ownership import is_labelled_for
 from ..procedures.status import Outlook, Workload, write_conditions, write_counts
 from ..sql.errors import SqlError
@@ -79,8 +79,7 @@ def _assess_workload(ctx: Pass, component: str, live: Object) -> Workload:
     states = {}
     if component == "pxc" and size:
         states = {member.name: member for member in members(ctx)}
-        well = (Phase.SYNCED, Phase.DONOR)
-        serving = [pod for pod in serving if states[name_of(pod)].phase in well]
+        serving = [pod for pod in serving if states[name_of(pod)].phase in SERVING]
     outdated = [pod for pod in serving if is_outdated(ctx, pod, component)]
     if outdated and _restarts_wait(ctx, component, len(outdated)):
         outdated = []

@@ -8,7 +8,7 @@ from contextlib import suppress
 from .. import kinds
 from ..components import finalizers
 from ..errors import PxcError
-from ..objects import Object, describe, dig, is_terminating
+from ..objects import Object, describe, finalizers_of, is_terminating
 from ..task import Task
 from .context import Pass
 from .health import WORKLOADS, live_workload
@@ -65,7 +65,7 @@ def _start_deletion(task: Task, resource: Object) -> None:
     if finalizers.STOP_IN_ORDER not in finalizers.ours_on(resource):
         in_order = finalizers.PREFIX + finalizers.STOP_IN_ORDER
         step: Object = {"op": "add", "path": "/metadata/finalizers/-", "value": in_order}
-        if not dig(resource, "metadata", "finalizers"):
+        if not finalizers_of(resource):
             step = {"op": "add", "path": "/metadata/finalizers", "value": [in_order]}
         task.client.patch(resource, [step], patch_type="json")
     task.client.delete(resource)
@@ -95,5 +95,5 @@ def _await_gone(task: Task, former: Object, deadline: float, *, claims_too: bool
 
 
 def _with_finalizers(obj: Object) -> str:
-    holders = ", ".join(dig(obj, "metadata", "finalizers", default=[]))
+    holders = ", ".join(finalizers_of(obj))
     return describe(obj) + (f" (held by {holders})" if holders else "")
