@@ -10,10 +10,10 @@ spec:
   tls:
     enabled: true
   initContainer:
-    image: pxc-k8s/galera:0.1.0
+    image: pxc-k8s/galera:0.2.0
   pxc:
     size: 3
-    image: pxc-k8s/galera:0.1.0
+    image: pxc-k8s/galera:0.2.0
     imagePullPolicy: IfNotPresent
     resources:
       requests:
@@ -29,7 +29,7 @@ spec:
   haproxy:
     enabled: true
     size: 2
-    image: pxc-k8s/haproxy:0.1.0
+    image: pxc-k8s/haproxy:0.2.0
     imagePullPolicy: IfNotPresent
     resources:
       requests:
@@ -38,7 +38,7 @@ spec:
     affinity:
       antiAffinityTopologyKey: kubernetes.io/hostname
   backup:
-    image: pxc-k8s/galera:0.1.0
+    image: pxc-k8s/galera:0.2.0
     imagePullPolicy: IfNotPresent
     storages:
       s3:
@@ -59,7 +59,7 @@ spec:
   extensions:
     # Backup schedules need only Python, and the lab cannot pull the default image.
     scheduler:
-      image: pxc-k8s/galera:0.1.0
+      image: pxc-k8s/galera:0.2.0
 ---
 # The keys of the lab's S3 server, which nothing outside the lab can reach.
 apiVersion: v1

@@ -15,7 +15,7 @@ from .programs import DEBIAN_RELEASE, ansible_operator, debian_sources
 from .shell import locked, run, say, side_by_side
 from .state import CHECKOUT, NODES, Lab
 
-TAG = "0.1.0"
+TAG = "0.2.0"
 BASE = f"debian:{DEBIAN_RELEASE}-slim"
 BUILDAH = (
     # In a mount namespace of its own, it leaves nothing mounted, even when killed.
@@ -59,7 +59,7 @@ class Image:
         files = (self.containerfile, *self.sources())
         contents = [(f.relative_to(CHECKOUT), f.stat().st_mode, f.read_bytes()) for f in files]
         inputs = [self.base and self.base.content_key(), self.program and self.program()]
-        return digest(contents, *filter(None, inputs))
+        return digest(self.reference, contents, *filter(None, inputs))
 
 
 IMAGES = {

@@ -7,7 +7,7 @@ from .pki import KUBECONFIG, PKI
 from .processes import await_server, start_server
 from .state import INSIDE, Lab
 
-SANDBOX_IMAGE = "pxc-k8s/sandbox:0.1.0"
+SANDBOX_IMAGE = "pxc-k8s/sandbox:0.2.0"
 
 # The node's first process. Until /proc is mounted anew, it tells the ID that the lab knows.
 # The kubelet overwrites the listed sysctls, which belong to the whole machine.

@@ -449,7 +449,7 @@ spec:
           value: 'true'
         - name: ANSIBLE_HOME
           value: /tmp/ansible
-        image: pxc-k8s/operator:0.1.0
+        image: pxc-k8s/operator:0.2.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
           httpGet:
@@ -498,7 +498,7 @@ spec:
           value: https://check.percona.com
         - name: MALLOC_ARENA_MAX
           value: '2'
-        image: pxc-k8s/operator:0.1.0
+        image: pxc-k8s/operator:0.2.0
         imagePullPolicy: IfNotPresent
         name: watcher
         resources:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-RELEASE = "0.1.0"
+RELEASE = "0.2.0"
 
 
 def is_newer_release(release: str) -> bool:

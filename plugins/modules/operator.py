@@ -99,7 +99,7 @@ options:
 EXAMPLES = r"""
 - name: Serve two namespaces
   pxc.k8s.operator:
-    image: registry.example.com/pxc-k8s/operator:0.1.0
+    image: registry.example.com/pxc-k8s/operator:0.2.0
     watch: [shop, billing]
 """
 

@@ -11,7 +11,7 @@ from tests.support.rendering import rendered
 
 MONITORING = {
     "enabled": True,
-    "exporter": {"image": "pxc-k8s/galera:0.1.0"},
+    "exporter": {"image": "pxc-k8s/galera:0.2.0"},
     "toolbox": {"enabled": True},
 }
 # Debian's exporter cannot read a date whose day has one digit.

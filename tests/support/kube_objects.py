@@ -2,7 +2,7 @@
 
 import copy
 
-SANDBOX = "pxc-k8s/sandbox:0.1.0"
+SANDBOX = "pxc-k8s/sandbox:0.2.0"
 
 
 def make(api_version, kind, name, **fields):

@@ -83,4 +83,4 @@ argument_specs:
         gather_facts: false
         roles:
           - role: pxc.k8s.operator
-            pxc_operator_image: registry.example.com/pxc-k8s/operator:0.1.0
+            pxc_operator_image: registry.example.com/pxc-k8s/operator:0.2.0

@@ -95,7 +95,7 @@ def test_the_status_alone_is_enough_when_the_cluster_and_the_job_are_gone():
     world.cluster = world.setup = None
     del world.objects["Job", "xb-b"]
     (container,) = world.objects["Job", removal(world)]["spec"]["template"]["spec"]["containers"]
-    assert container["image"] == "pxc-k8s/galera:0.1.0"
+    assert container["image"] == "pxc-k8s/galera:0.2.0"
     assert {"name": "S3_BUCKET_PATH", "value": "demo-2027-01-02-03:04:05-full"} in container["env"]
 
 
