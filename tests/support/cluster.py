@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 import subprocess
 import sys
@@ -19,6 +20,8 @@ from lab.shell import wait_until
 
 ROOT = Path(__file__).parents[2]
 ANSIBLE_PLAYBOOK = Path(sys.executable).with_name("ansible-playbook")
+# Another checkout, after its `make setup`, shows whether a test fails without a fix.
+TESTED = Path(os.environ.get("PXC_TEST_CHECKOUT", ROOT))
 
 # For tests that need a server but no replication: it starts in a third of the time.
 ONE_MEMBER = {
@@ -38,8 +41,9 @@ def merged(base, patch):
 
 
 def playbook_command(playbook, *options, **variables):
-    path = ROOT / "playbooks" / f"{playbook}.yml"
-    return [ANSIBLE_PLAYBOOK, path, *options, "-e", json.dumps(variables)]
+    program = ANSIBLE_PLAYBOOK if TESTED == ROOT else TESTED / ".venv/bin/ansible-playbook"
+    path = TESTED / "playbooks" / f"{playbook}.yml"
+    return [program, path, *options, "-e", json.dumps(variables)]
 
 
 class Run:
@@ -77,7 +81,8 @@ class LabCluster:
         self.kubectl, self.namespace, self.name = kubectl, namespace, name
         self.file = Path(folder) / f"{name}.yaml"
         self.client = Client()
-        self.resource, *self.others = yaml.safe_load_all((ROOT / "examples/demo.yaml").read_text())
+        demo = (TESTED / "examples/demo.yaml").read_text()
+        self.resource, *self.others = yaml.safe_load_all(demo)
         self.resource["metadata"]["name"] = name
         self.edit(spec or {})
 
