@@ -11,6 +11,7 @@ from .. import kinds
 from ..kube.client import ApiError
 from ..kube.streams import execute
 from ..manifests import names
+from ..manifests.backup_templates import storage_source
 from ..manifests.pitr import COMPONENT, collector_objects
 from ..objects import (
     Object,
@@ -67,6 +68,14 @@ def _reconcile_collector(ctx: Pass) -> None:
     observe_collector(ctx)
     _assess(ctx, deployment)
     ctx.wake_in(max(ctx.cluster.spec.backup.pitr.time_between_uploads, _LOOK_AGAIN_SECONDS))
+
+
+def collector_store(ctx: Pass) -> Object | None:
+    """Where the collector puts the binlogs of the current history."""
+    settings = ctx.cluster.spec.backup
+    if not settings.pitr.enabled:
+        return None
+    return storage_source(settings.storages[settings.pitr.storage_name])
 
 
 def collector_pods(ctx: Pass) -> list[Object]:
