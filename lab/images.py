@@ -37,6 +37,9 @@ class Image:
     base: "Image | None" = None
     # Makes a program that joins the context.
     program: Callable[[], Path] | None = None
+    # Those of an earlier release, for the test of an upgrade.
+    checkout: Path = CHECKOUT
+    tag: str = TAG
 
     @property
     def name(self) -> str:
@@ -44,20 +47,24 @@ class Image:
 
     @property
     def reference(self) -> str:
-        return f"pxc-k8s/{self.name}:{TAG}"
+        return f"pxc-k8s/{self.name}:{self.tag}"
+
+    @property
+    def record_name(self) -> str:
+        return f"image-{self.name}" + ("" if self.tag == TAG else f"-{self.tag}")
 
     def sources(self) -> list[Path]:
         """The files that its COPY steps take from the checkout."""
         steps = self.containerfile.read_text().replace("\\\n", " ").splitlines()
         copies = [s.split() for s in steps if s.startswith("COPY ") and "--from=" not in s]
         patterns = [word for copy in copies for word in copy[1:-1] if not word.startswith("--")]
-        roots = [root for pattern in patterns for root in CHECKOUT.glob(pattern)]
+        roots = [root for pattern in patterns for root in self.checkout.glob(pattern)]
         paths = {path for root in roots for path in (root, *root.rglob("*"))}
         return sorted(p for p in paths if p.is_file() and "__pycache__" not in p.parts)
 
     def content_key(self) -> str:
         files = (self.containerfile, *self.sources())
-        contents = [(f.relative_to(CHECKOUT), f.stat().st_mode, f.read_bytes()) for f in files]
+        contents = [(f.relative_to(self.checkout), f.stat().st_mode, f.read_bytes()) for f in files]
         inputs = [self.base and self.base.content_key(), self.program and self.program()]
         return digest(self.reference, contents, *filter(None, inputs))
 
@@ -81,7 +88,7 @@ def build(image: Image) -> Path:
             build(image.base)
         with locked(CACHE / "layers.lock"), TemporaryDirectory() as context:
             for source in image.sources():
-                copy = context / source.relative_to(CHECKOUT)
+                copy = context / source.relative_to(image.checkout)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(source, copy, follow_symlinks=False)
             if image.program:
@@ -106,14 +113,14 @@ def build(image: Image) -> Path:
             if time.time() - old.stat().st_mtime > SECONDS_TO_KEEP_OLD_ARCHIVES:
                 shutil.rmtree(old)
 
-    folder = cached(f"image-{image.name}", image.content_key(), make)
+    folder = cached(image.record_name, image.content_key(), make)
     folder.touch()
     return folder / "image.tar"
 
 
 def load(lab: Lab, image: Image) -> None:
     """Bring the image up to date on every node. Running containers keep the one they have."""
-    record = lab.folder / f"run/image-{image.name}"
+    record = lab.folder / "run" / image.record_name
     with locked(record):
         if record.read_text() == image.content_key():
             return
