@@ -16,15 +16,14 @@ from ..procedures.restore_stages import (
     advanced,
     is_revocable,
     is_untouched,
-    members_at,
     state_at,
 )
 from . import restore_staging, restore_switch, restore_undo
+from .restore_hold import hold_for_restore
 from .restore_jobs import CannotCreateError, clean_up
 from .restore_record import Run, close_run, read_run, save_run
 from .restore_requests import admit, refuse, report, resource_of, restores, warn_of_failure
 
-_HOLDER = "restore"
 # A log line or a pod's event may be all that changes, and neither wakes the operator.
 _LOOK_AGAIN_SECONDS = 3
 _WORK: dict[Stage, Callable[[Pass, Run], Outcome]] = {
@@ -39,6 +38,7 @@ _WORK: dict[Stage, Callable[[Pass, Run], Outcome]] = {
     Stage.STOP_AGAIN: restore_switch.await_stop,
     Stage.START_AGAIN: restore_switch.start,
     Stage.COMMIT: restore_switch.commit,
+    Stage.OPEN: restore_switch.await_stop,
     Stage.REJOIN: restore_switch.rejoin,
     Stage.ABORT: restore_undo.abort,
     Stage.UNDO: restore_undo.undo,
@@ -48,10 +48,8 @@ _WORK: dict[Stage, Callable[[Pass, Run], Outcome]] = {
 
 
 def reconcile(ctx: Pass) -> None:
-    run = read_run(ctx)
-    # Before anything that can fail, so that no later step starts members on mixed data.
-    _hold(ctx, run)
-    run = admit(ctx, run)
+    hold_for_restore(ctx)
+    run = admit(ctx, read_run(ctx))
     if run:
         _advance(ctx, run)
     else:
@@ -62,7 +60,7 @@ def finalize(ctx: Pass) -> None:
     run = read_run(ctx)
     if run and is_untouched(run.progress.stage):
         run.progress = Progress(stage=Stage.FAILED, error="the cluster was deleted")
-    elif run and run.progress.stage == Stage.REJOIN:
+    elif run and run.progress.stage in (Stage.OPEN, Stage.REJOIN):
         run.progress = Progress(stage=Stage.SUCCEEDED)
     if run and run.progress.stage in ENDS:
         _finish(ctx, run)
@@ -91,7 +89,7 @@ def _advance(ctx: Pass, run: Run) -> None:
             return
         run.progress = following
         save_run(ctx, run)
-        _hold(ctx, run)
+        hold_for_restore(ctx)
         if ctx.dry:
             return
     _finish(ctx, run)
@@ -109,17 +107,6 @@ def _work(ctx: Pass, run: Run, restore: Object | None) -> Outcome:
         return _WORK[stage](ctx, run)
     except CannotCreateError as error:
         return Outcome(error=str(error))
-
-
-def _hold(ctx: Pass, run: Run | None) -> None:
-    members = members_at(run.progress.stage, ctx.declared.spec.pxc.size) if run else None
-    size = ctx.cluster.spec.pxc.size
-    if members is None:
-        ctx.release(_HOLDER)
-    else:
-        ctx.hold(_HOLDER, members=members)
-    if ctx.cluster.spec.pxc.size != size:
-        ctx.shared.pop("members", None)
 
 
 def _finish(ctx: Pass, run: Run) -> None:

@@ -21,7 +21,7 @@ from ..procedures.restore_request import collects_into, stored_at
 from ..procedures.restore_stages import DONE, Outcome
 from ..sql.errors import SqlError
 from .backups import backups, running_backup
-from .pitr import collector_pods, observe_collector
+from .pitr import collector_pods, collector_store, observe_collector
 from .restore_jobs import ensure, remove_source, restore_of, run_job
 from .restore_record import Run, set_mark
 
@@ -54,7 +54,7 @@ def await_turn(ctx: Pass, run: Run) -> Outcome:
         return Outcome(waiting=f"backup {backup} is still running")
     if lost := unreachable_member(ctx):
         return Outcome(waiting=lost)
-    if run.plan.target and collects_into(ctx.cluster, run.plan.binlogs):
+    if run.plan.target and collects_into(collector_store(ctx), run.plan.binlogs):
         latest, wanted = observe_collector(ctx).latest, target_time(run.plan.target)
         uploaded = latest and wanted and wanted <= latest
         running = ctx.cluster.spec.pxc.size and any(m.phase == Phase.SYNCED for m in members(ctx))

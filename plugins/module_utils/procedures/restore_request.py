@@ -10,6 +10,7 @@ from datetime import datetime
 from ..errors import PxcError
 from ..manifests.backup_storage import cloud_destination, parse_destination
 from ..manifests.backup_templates import storage_source
+from ..manifests.binlog_folder import binlogs_after
 from ..manifests.restore_plan import UNSAFE_PITR, Plan, object_name
 from ..objects import Object, annotations_of, dig, is_terminating, name_of
 from ..spec.cluster import Cluster
@@ -44,7 +45,8 @@ def plan_restore(cluster: Cluster, resource: Object, backups: Collection[Object]
     known = ({"status": status}, *stored_at(source, backups))
     if spec.pitr:
         target = {"type": spec.pitr.type, "date": spec.pitr.date, "gtid": spec.pitr.gtid}
-        binlogs = _binlogs(cluster, spec.pitr, source["storage_type"])
+        store = _binlogs(cluster, spec.pitr, source["storage_type"])
+        binlogs = binlogs_after(source["destination"], store)
         for backup in known:
             _check_reach(backup, target, despite_gaps=despite_gaps)
     return Plan(
@@ -66,12 +68,10 @@ def stored_at(source: Object, backups: Collection[Object]) -> list[Object]:
     return [b for b in backups if dig(b, "status", "destination") == source["destination"]]
 
 
-def collects_into(cluster: Cluster, binlogs: Object | None) -> bool:
+def collects_into(own: Object | None, binlogs: Object | None) -> bool:
     """Whether these are the binlogs that the cluster's own collector writes."""
-    settings = cluster.spec.backup
-    if binlogs is None or not settings.pitr.enabled:
+    if own is None or binlogs is None:
         return False
-    own = storage_source(settings.storages[settings.pitr.storage_name])
     places = (("s3", "bucket"), ("azure", "container"))
     return all(
         dig(own, *place, default="").strip("/") == dig(binlogs, *place, default="").strip("/")

@@ -22,6 +22,7 @@ class Stage(StrEnum):
     STOP_AGAIN = "stop the first member, as binlogs may have changed passwords"
     START_AGAIN = "start the first member again"
     COMMIT = "delete the old data"
+    OPEN = "stop the first member, so that it starts again open to clients"
     REJOIN = "start the other members and the proxies"
     SUCCEEDED = "clean up"
 
@@ -63,6 +64,8 @@ _ORDER = list(Stage)
 _FORWARD = _ORDER[: _ORDER.index(Stage.ABORT)]
 _UNTOUCHED = _FORWARD[: _FORWARD.index(Stage.SWAP)]
 _REVOCABLE = _FORWARD[: _FORWARD.index(Stage.COMMIT)]
+# It begins and ends while no member runs, so that no pod is restarted for it.
+_FENCED = _FORWARD[_FORWARD.index(Stage.SWAP) : _FORWARD.index(Stage.OPEN)]
 _ONE_MEMBER = (Stage.START, Stage.REPLAY, Stage.START_AGAIN, Stage.COMMIT)
 _UNHELD = (Stage.DOWNLOAD, Stage.PREPARE, Stage.AWAIT_TURN, Stage.REJOIN, *ENDS)
 _AFTER_UNDOING = {
@@ -79,7 +82,7 @@ _STATES = {
     Stage.FAILED: "Failed",
     **dict.fromkeys((Stage.AWAIT_TURN, Stage.FLUSH, Stage.STOP, Stage.ABORT), "Stopping Cluster"),
     **dict.fromkeys(
-        (Stage.START, Stage.STOP_AGAIN, Stage.START_AGAIN, Stage.COMMIT, Stage.REJOIN),
+        (Stage.START, Stage.STOP_AGAIN, Stage.START_AGAIN, Stage.COMMIT, Stage.OPEN, Stage.REJOIN),
         "Starting Cluster",
     ),
 }
@@ -94,6 +97,10 @@ def members_at(stage: Stage, size: int) -> int | None:
     if stage in _UNHELD:
         return None
     return size if stage == Stage.FLUSH else int(stage in _ONE_MEMBER)
+
+
+def keeps_clients_out(stage: Stage) -> bool:
+    return stage in _FENCED
 
 
 def is_untouched(stage: Stage) -> bool:

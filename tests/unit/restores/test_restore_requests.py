@@ -229,9 +229,10 @@ def test_the_replay_reads_the_collectors_storage_and_is_never_retried():
     }
     assert {name: variables(job)[name] for name in expected} == expected
     assert (job["metadata"]["name"], job["spec"]["backoffLimit"]) == ("pitr-job-undo-db", 0)
-    assert collects_into(CLUSTER, made.binlogs)
+    own = {"storage_type": "s3", "s3": S3 | {"bucket": "logs/"}}
+    assert collects_into(own, made.binlogs)
     elsewhere = LATEST | {"backupSource": {"storageName": "s3"}}
-    assert not collects_into(CLUSTER, plan(backupName="good", pitr=elsewhere).binlogs)
+    assert not collects_into(own, plan(backupName="good", pitr=elsewhere).binlogs)
 
 
 def test_the_collector_starts_a_new_cache_after_a_restore():
