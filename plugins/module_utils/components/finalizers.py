@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from .. import kinds
 from ..manifests.secrets import is_generated
@@ -14,8 +15,8 @@ from ..procedures.ownership import check_ownership
 from ..spec.cluster import Cluster, parse_cluster
 from ..spec.problems import SpecError
 from .history import forget_history
-from .pxc import finish_stopping, record_last_position
 from .restore_record import forget_restores
+from .shutdown import finish_stopping, stopping
 from .tls import delete_certificates
 
 PREFIX = "percona.com/"
@@ -110,9 +111,8 @@ def _stop_pods(ctx: Pass) -> bool:
     }
     for component, live in ours.items():
         if live["spec"]["replicas"]:
-            if component == "pxc":
-                record_last_position(ctx)
-            _scale_to_zero(ctx, live)
+            with stopping(ctx) if component == "pxc" else nullcontext():
+                _scale_to_zero(ctx, live)
     if "pxc" in ours:
         finish_stopping(ctx)
     running = [name_of(pod) for pod in ctx.pods("pxc")]

@@ -8,58 +8,63 @@ from http import HTTPStatus
 
 from ..kube.client import ApiError
 from ..kube.streams import execute
-from ..manifests.founding_guard import has_ephemeral_data
+from ..manifests.founding_guard import guard_in, has_ephemeral_data
 from ..manifests.member_pod import member_pod
-from ..objects import Object, is_terminating, name_of
+from ..objects import Object
 from ..passes.context import Pass
 from ..passes.database import session
-from ..passes.health import is_observed, is_serving
+from ..passes.health import is_observed
 from ..passes.members import members, pod_of
 from ..procedures import recovery
-from ..procedures.crash_report import SIGNAL
-from ..procedures.members import CANDIDATES, IN_PRIMARY, SERVING, Member, Phase
-from ..procedures.pod_trouble import running_for, trouble_of
-from ..procedures.recovery import Bootstrap, Choice, Override, Stop
+from ..procedures.crash_report import SIGNAL, SIGNAL_ANEW
+from ..procedures.lineage import (
+    Cause,
+    Choice,
+    Lineage,
+    Opening,
+    Shutdown,
+    after_unseen_start,
+    unaccounted,
+)
+from ..procedures.members import ANSWERED, CANDIDATES, IN_PRIMARY, RECOVERING, Member, Phase
+from ..procedures.recovery import Bootstrap, Override, Stop
 from . import users_declared
-from .history import History, forget_history, read_history, write_history
-
-RECOVERING = "Recovering"
-
-# A member that founds a primary of its own looks the same for a moment.
-_SEARCH_SECONDS = 10
+from .founding import has_permit, permit_founding
+from .history import read_lineage, write_lineage
+from .history_keeping import override_in_spec
+from .stuck_members import end_searches, restart_failed_joiners, skip_back_offs
 
 
 def recover(ctx: Pass, stateful_set: Object) -> None:
-    found, history = members(ctx), read_history(ctx)
+    restart_failed_joiners(ctx)
+    found, lineage = members(ctx), read_lineage(ctx)
     phases = {member.phase for member in found}
-    if history is None and phases.isdisjoint(CANDIDATES):
+    if lineage is None and phases.isdisjoint(CANDIDATES):
         return
     ephemeral = has_ephemeral_data(stateful_set["spec"]["template"]["spec"])
     if ephemeral and phases.isdisjoint((*CANDIDATES, *IN_PRIMARY)):
         # Nothing is left to recover, and no guard would hold back a member started out of turn.
         return
-    history = history or History(members=len(found))
-    if phases == {Phase.EMPTY} and history.position is None and not ctx.recall("holds"):
-        _start_afresh(ctx)
+    lineage = lineage or Lineage(members=len(found))
+    if _is_founding(ctx, lineage, found):
         return
     has_primary = bool(phases.intersection(IN_PRIMARY))
-    override = _override(ctx)
-    spent = history.spent_override == _spelling(override) != ""
+    override = override_in_spec(ctx)
+    if not has_primary and (started := after_unseen_start(lineage, found)) != lineage:
+        lineage = replace(started, spent_override=str(override))
+        write_lineage(ctx, lineage)
+    spent = lineage.spent_override == str(override) != ""
     override = Override() if spent else override
-    _start_the_rest(ctx, stateful_set, found, override)
-    if not has_primary:
-        _end_searches(ctx, stateful_set, found, history)
-    stage = "crashed" if not has_primary else "rejoining" if history.choice else ""
-    _skip_back_offs(ctx, stateful_set, stage)
-    step = recovery.next_step(
-        found,
-        known=history.position,
-        choice=history.choice,
-        override=override,
-        automatic=ctx.cluster.spec.pxc.auto_recovery,
-    )
+    _start_the_rest(ctx, stateful_set, found, lineage, override)
+    stage = "crashed" if not has_primary else "rejoining" if lineage.choice else ""
+    if not ephemeral:
+        if not has_primary:
+            end_searches(ctx, found, lineage.choice)
+        skip_back_offs(ctx, stage)
+    automatic = ctx.cluster.spec.pxc.auto_recovery
+    step = recovery.next_step(found, lineage, override=override, automatic=automatic)
     if isinstance(step, Bootstrap):
-        _bootstrap(ctx, step.member, history)
+        _bootstrap(ctx, step, lineage)
     elif isinstance(step, Stop):
         note = ". The present override was used before: remove it, deploy, and set it again"
         ctx.blocked(step.reason, step.message + (note if spent else ""))
@@ -72,69 +77,57 @@ def recover(ctx: Pass, stateful_set: Object) -> None:
             ctx.waiting(RECOVERING, "; ".join(waits))
 
 
-def keep_history(ctx: Pass) -> None:
-    """Note who the cluster is while it serves. A cluster at rest is not asked for its position."""
-    history, override = read_history(ctx), _spelling(_override(ctx))
-    if is_serving(ctx):
-        found = members(ctx)
-        position = history.position if history else None
-        reported = [member.position for member in found if member.position]
-        size = ctx.cluster.spec.pxc.size
-        if reported and (not position or position.uuid != reported[0].uuid):
-            if position:
-                # Members without volumes have founded a new cluster, which lacks the accounts.
-                users_declared.forget_applied(ctx)
-            position = min(reported)
-        if history and history.choice:
-            ctx.event("Recovered", f"all members have joined {history.choice.pod} at {position}")
-        write_history(ctx, History(members=size, position=position, spent_override=override))
-        ctx.remember("freshStarts", None)
-        if override:
-            ctx.warning("OverrideLeft", "spec.extensions.recovery has no effect now: remove it")
-    elif history is None:
-        # The guard must hold from the first row on, also if some member never starts.
-        if synced := [m.position for m in members(ctx) if m.phase == Phase.SYNCED and m.position]:
-            write_history(ctx, History(members=ctx.cluster.spec.pxc.size, position=min(synced)))
-    elif override and any(member.phase in SERVING for member in members(ctx)):
-        # The member whose loss called for the override may never return.
-        write_history(ctx, replace(history, spent_override=override))
-    elif history.spent_override not in ("", override):
-        write_history(ctx, replace(history, spent_override=""))
-
-
-def _start_afresh(ctx: Pass) -> None:
-    """Only claims that were made beforehand spoke of earlier data, and every one is empty."""
+def _is_founding(ctx: Pass, lineage: Lineage, found: list[Member]) -> bool:
+    """Whether the first member is to create the data, so that there is nothing to recover."""
+    with_data = (*CANDIDATES, *IN_PRIMARY, Phase.UNREADABLE)
+    if lineage.histories or any(member.phase in with_data for member in found):
+        return False
+    if has_permit(ctx):
+        return True
+    unasked = [m for m in unaccounted(lineage, found) if m.phase != Phase.EMPTY and m.claim]
+    blank = found and found[0].phase == Phase.EMPTY and not any(m.mid_transfer for m in found)
+    if lineage.opening or unasked or not blank or ctx.recall("holds"):
+        return False
+    # The claims were made beforehand and are all empty, so this is a new cluster.
+    users_declared.forget_applied(ctx)
     for pod in reversed(ctx.pods("pxc")):
         ctx.delete(pod, why="the cluster is new, and starts with its first member", grace_seconds=1)
-    forget_history(ctx)
+    permit_founding(ctx)
+    write_lineage(ctx, replace(lineage, opening=Opening(cause=Cause.FOUNDING, began=ctx.now)))
+    return True
 
 
-def _override(ctx: Pass) -> Override:
-    wish = ctx.cluster.spec.extensions.recovery
-    return Override(wish.bootstrap_from or "", wish.accept_data_loss)
-
-
-def _spelling(override: Override) -> str:
-    accepted = "acceptDataLoss" if override.accept_data_loss else ""
-    return f"{override.bootstrap_from} {accepted}".strip()
-
-
-def _bootstrap(ctx: Pass, member: Member, history: History) -> None:
-    pod = pod_of(ctx, member)
-    position = member.position if member.position and member.position.is_valid else None
+def _bootstrap(ctx: Pass, step: Bootstrap, lineage: Lineage) -> None:
+    member, pod = step.member, pod_of(ctx, step.member)
+    if step.loss and member.phase == Phase.NON_PRIMARY:
+        ctx.delete(pod, why="only a restart lets it begin a new history")
+        ctx.waiting(RECOVERING, f"{member.name} is to restart")
+        return
     choice = Choice(member.name, member.container)
-    write_history(ctx, replace(history, position=position, choice=choice))
+    if lineage.choice != choice or member.phase == Phase.NON_PRIMARY:
+        cause = Cause.ACCEPTED_LOSS if step.loss else Cause.RECOVERY
+        opening = Opening(cause=cause, began=ctx.now, parent=member.valid_position, loss=step.loss)
+        kept = lineage.opening if lineage.known is None and not step.loss else opening
+        if member.valid_position and not step.loss:
+            lineage = lineage.advanced(member.valid_position, ctx.now)
+        shutdown = lineage.shutdown and Shutdown()
+        lineage = replace(lineage, choice=choice, opening=kept, shutdown=shutdown)
+        write_lineage(ctx, replace(lineage, members=max(lineage.members, len(members(ctx)))))
     done = f"restarted the cluster from {member.name} at {member.position}"
+    if step.loss:
+        done += f", losing {step.loss}"
+        users_declared.forget_applied(ctx)
     if member.phase == Phase.NON_PRIMARY:
         ctx.act(done, lambda: session(ctx, pod).make_primary())
     else:
-        ctx.act(done, lambda: execute(ctx.client, pod, "pxc", ["sh", "-c", SIGNAL]))
-    ctx.event("Bootstrapping", done)
+        script = SIGNAL_ANEW if step.loss else SIGNAL
+        ctx.act(done, lambda: execute(ctx.client, pod, "pxc", ["sh", "-c", script]))
+    ctx.event("DataLossAccepted" if step.loss else "Bootstrapping", done)
     ctx.waiting(RECOVERING, f"{member.name} is restarting the cluster")
 
 
 def _start_the_rest(
-    ctx: Pass, stateful_set: Object, found: list[Member], override: Override
+    ctx: Pass, stateful_set: Object, found: list[Member], lineage: Lineage, override: Override
 ) -> None:
     """Create the pods that the StatefulSet holds back behind one that is not Ready.
 
@@ -144,28 +137,20 @@ def _start_the_rest(
     phases = {member.phase for member in found}
     if phases.intersection(IN_PRIMARY):
         held_back = any(member.is_lost for member in found)
+        asked = [member for member in found if member.has_volume]
     else:
-        allowed = ctx.cluster.spec.extensions.founding_guard or override.accept_data_loss
+        guarded = guard_in(stateful_set["spec"]["template"]["spec"]) is not None
+        allowed = guarded or override.accept_data_loss
         has_peer = phases.intersection(CANDIDATES)
-        held_back = bool(has_peer or (allowed and phases & {Phase.EMPTY, Phase.STUCK}))
+        held_back = bool(has_peer or (allowed and phases & {*ANSWERED, Phase.STUCK}))
+        # A claim may get its volume only once a pod wants it.
+        asked = [m for m in unaccounted(lineage, found) if m.has_volume or m.claim]
     if not held_back or not is_observed(stateful_set):
         return
-    for member in found:
-        if member.phase == Phase.MISSING and member.has_volume:
+    for member in asked:
+        if member.phase == Phase.MISSING:
             pod = member_pod(stateful_set, member.ordinal)
             ctx.act(f"started {member.name} out of turn", partial(_create, ctx, pod))
-
-
-def _end_searches(ctx: Pass, stateful_set: Object, found: list[Member], history: History) -> None:
-    """Started again, such a member sees that no primary exists, and tells its position."""
-    if has_ephemeral_data(stateful_set["spec"]["template"]["spec"]):
-        return
-    for member in found:
-        if member.phase != Phase.SEARCHING or history.choice == (member.name, member.container):
-            continue
-        pod = pod_of(ctx, member)
-        if running_for(pod, "pxc", ctx.now) >= _SEARCH_SECONDS:
-            ctx.delete(pod, why="the primary that it looks for is gone", grace_seconds=1)
 
 
 def _create(ctx: Pass, pod: Object) -> None:
@@ -174,22 +159,3 @@ def _create(ctx: Pass, pod: Object) -> None:
     except ApiError as error:
         if error.status != HTTPStatus.CONFLICT:
             raise
-
-
-def _skip_back_offs(ctx: Pass, stateful_set: Object, stage: str) -> None:
-    """Replace pods that only wait for the kubelet, whose pauses grow to five minutes.
-
-    One that failed may have done so for want of a primary: it gets one fresh start in each stage.
-    """
-    if has_ephemeral_data(stateful_set["spec"]["template"]["spec"]):
-        return
-    for pod in ctx.pods("pxc"):
-        trouble, tried = trouble_of(pod, ctx.now), ctx.recall("freshStarts", [])
-        if not trouble or trouble.container != "pxc" or is_terminating(pod):
-            continue
-        attempt = f"{name_of(pod)} {stage}"
-        if trouble.reason == "CrashLoop" and stage and attempt not in tried:
-            ctx.remember("freshStarts", [*tried, attempt])
-        elif trouble.reason != "BackOff":
-            continue
-        ctx.delete(pod, why="its restart need not wait")

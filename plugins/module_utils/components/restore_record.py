@@ -34,7 +34,7 @@ class Run:
     # The first member's claim: its UID, and whether it had to be made for this restore.
     claim: str = ""
     made_claim: bool = False
-    # The History of the old data.
+    # The record of the old data's history.
     history: Object | None = None
 
 

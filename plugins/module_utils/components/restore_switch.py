@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from datetime import datetime
 
 from .. import kinds
@@ -31,7 +30,7 @@ from ..passes.members import data_claims, members
 from ..procedures.crash_report import RECOVERY_MARKER
 from ..procedures.restore_stages import DONE, Outcome
 from ..spec.duration import format_duration
-from .history import History, read_history, write_history
+from .history import announce_restore, saved_lineage
 from .pitr import collector_pods
 from .restore_jobs import create, objects_of, restore_of, run_job
 from .restore_record import Run, save_run, set_mark
@@ -67,7 +66,7 @@ def stop(ctx: Pass, run: Run) -> Outcome:
     if claim is None or is_terminating(claim):
         return Outcome(waiting="the first member is to get a new claim")
     run.claim = claim["metadata"]["uid"]
-    run.history = asdict(history) if (history := read_history(ctx)) else None
+    run.history = saved_lineage(ctx)
     return DONE
 
 
@@ -76,8 +75,7 @@ def swap(ctx: Pass, run: Run) -> Outcome:
         return _VOLUME_LOST
     outcome = run_job(ctx, run, swap_job(ctx.cluster, run.plan), restore_of(run))
     if outcome == DONE:
-        # A history of one member keeps crash recovery from calling on the others' old data.
-        write_history(ctx, History(members=1))
+        announce_restore(ctx)
         forget_applied(ctx)
     return outcome
 

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from .. import kinds
 from ..manifests import names
 from ..manifests.restore_swap import return_job, undo_job
 from ..objects import is_terminating, name_of
 from ..passes.context import Pass
-from ..procedures.members import Position
-from ..procedures.recovery import Choice
 from ..procedures.restore_stages import DONE, Outcome
-from .history import History, forget_history, write_history
+from .history import reinstate_lineage
 from .restore_jobs import objects_of, run_job, stop_jobs
 from .restore_record import Run, set_mark
 from .restore_switch import await_stop, has_its_claim
@@ -52,10 +48,5 @@ def reinstate(ctx: Pass, run: Run) -> Outcome:
     claim = ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
     if claim and run.made_claim and has_its_claim(ctx, run):
         ctx.delete(claim, why="it was made for the restore")
-    if old := run.history:
-        position = old["position"] and Position(*old["position"])
-        choice = old["choice"] and Choice(*old["choice"])
-        write_history(ctx, replace(History(**old), position=position, choice=choice))
-    else:
-        forget_history(ctx)
+    reinstate_lineage(ctx, run.history)
     return DONE

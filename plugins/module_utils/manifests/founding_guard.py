@@ -1,32 +1,53 @@
-"""An init container that keeps an empty member from founding a second, empty cluster.
+"""An init container that keeps a member from starting the cluster on empty or older data.
 
-By the container contract a member with no data and no peers founds a cluster, and members that
-return with data are then overwritten from it. This holds with no operator running, so the guard
-has to be in the pod.
+By the container contract a member with no peers starts a cluster if it has no data, no Galera
+state, or a state that was once the newest. The others are then overwritten from it. This happens
+with no operator running, so the guard has to be in the pod.
 """
 
 from __future__ import annotations
 
+from .. import kinds
 from ..objects import Object
+from ..procedures.members import ZERO_UUID
 from ..spec.cluster import Cluster
 from . import names
-from .parts import config_map_volume, env, mount
+from .labels import cluster_labels
+from .parts import env, field_env, manifest, mount
 from .volumes import DATA_MOUNT, DATA_VOLUME
 
 CONTAINER = "founding-guard"
 HOLDING = "holding back: this volume has no data, but the cluster has had some"
+_VOLUME = "history"
 
-# A copy that is behind the record loses its right to start alone, and waits for a recovery instead.
+# With an unsafe state, the entrypoint joins a primary or waits to be chosen, and starts nothing.
+# A record of one member and no position is a restore's, whose data has no state and is to start.
 _SCRIPT = f"""cd /var/lib/mysql
-if test -e /history/seqno && grep -qs '^safe_to_bootstrap: 1' grastate.dat; then
-  grep -qFf /history/uuid grastate.dat &&
-    test "$(sed -n 's/^seqno: *//p' grastate.dat)" -ge "$(cat /history/seqno)" ||
-    sed -i 's/^safe_to_bootstrap: 1/safe_to_bootstrap: 0/' grastate.dat
-fi
-test -d mysql -a ! -e sst_in_progress && exit 0
+saved() {{ sed -n "s/^$1: *//p" grastate.dat 2>/dev/null; }}
+noted() {{ cat "/history/$1" 2>/dev/null; }}
+mark_unsafe() {{
+  printf '%s\\n' '# GALERA saved state' 'version: 2.1' 'uuid:    {ZERO_UUID}' \\
+    'seqno:   -1' 'safe_to_bootstrap: 0' >grastate.dat
+}}
+is_newest() {{
+  test ! -e /history/awaitChoice -a "$(saved uuid)" = "$(noted uuid)" &&
+    test "$(saved seqno)" -ge "$(noted seqno)"
+}}
+has_data() {{ test -d mysql -a ! -e sst_in_progress; }}
 trap 'exit 1' TERM
-while test -e /history/members; do
-  timeout 3 bash -c ': </dev/tcp/"$PEERS"/3306' 2>/dev/null && exit 0
+while test -e /history/members -a "$(noted founder)" != "$POD"; do
+  if has_data; then
+    if test -z "$(saved uuid)"; then
+      test ! -e /history/uuid -a "$(noted members)" = 1 || mark_unsafe
+    elif test -e /history/uuid -a "$(saved safe_to_bootstrap)" = 1 && ! is_newest; then
+      sed -i 's/^safe_to_bootstrap: *1/safe_to_bootstrap: 0/' grastate.dat
+    fi
+    exit
+  fi
+  if timeout 3 bash -c ': </dev/tcp/"$PEERS"/3306' 2>/dev/null; then
+    mark_unsafe
+    exit
+  fi
   echo '{HOLDING}'
   sleep 1
 done"""
@@ -34,6 +55,17 @@ done"""
 
 def history_name(cluster: Cluster) -> str:
     return f"{names.workload(cluster, 'pxc')}-history"
+
+
+def permit_name(cluster: Cluster) -> str:
+    return f"{names.workload(cluster, 'pxc')}-founding"
+
+
+def founding_permit(cluster: Cluster) -> Object:
+    """Lets the first member start a new cluster on an empty volume."""
+    data = {"founder": names.pod(cluster, "pxc", 0)}
+    name, labels = permit_name(cluster), cluster_labels(cluster)
+    return manifest(cluster, kinds.CONFIG_MAP, name, labels, data=data)
 
 
 def has_ephemeral_data(pod_spec: Object) -> bool:
@@ -49,14 +81,34 @@ def with_founding_guard(cluster: Cluster, pod_spec: Object) -> Object:
     guard = {key: server[key] for key in shared if key in server} | {
         "name": CONTAINER,
         "command": ["bash", "-c", _SCRIPT],
-        "env": env(PEERS=names.unready_service(cluster, "pxc")),
-        "volumeMounts": [
-            DATA_MOUNT,
-            mount("history", "/history") | {"readOnly": True},
-        ],
+        "env": env(PEERS=names.unready_service(cluster, "pxc")) + field_env(POD="metadata.name"),
+        "volumeMounts": [DATA_MOUNT, mount(_VOLUME, "/history") | {"readOnly": True}],
     }
-    history = config_map_volume("history", history_name(cluster))
+    sources = [
+        {"configMap": {"name": name, "optional": True}}
+        for name in (history_name(cluster), permit_name(cluster))
+    ]
+    history = {"name": _VOLUME, "projected": {"sources": sources}}
     return pod_spec | {
         "initContainers": [*pod_spec.get("initContainers", []), guard],
         "volumes": [*pod_spec.get("volumes", []), history],
     }
+
+
+def guard_in(pod_spec: Object) -> Object | None:
+    entries = pod_spec.get("initContainers", [])
+    return next((entry for entry in entries if entry["name"] == CONTAINER), None)
+
+
+def with_guard_of(running: Object, pod_spec: Object) -> Object:
+    """The pod as it would be with the guard that running pods have, which may be none."""
+    theirs = guard_in(running)
+    kept = theirs and {key: theirs[key] for key in ("command", "env")}
+    guards = [
+        entry | kept if kept and entry["name"] == CONTAINER else entry
+        for entry in pod_spec["initContainers"]
+        if kept or entry["name"] != CONTAINER
+    ]
+    mounted = next((v for v in running.get("volumes", []) if v["name"] == _VOLUME), None)
+    volumes = [mounted if v["name"] == _VOLUME else v for v in pod_spec["volumes"]]
+    return pod_spec | {"initContainers": guards, "volumes": list(filter(None, volumes))}

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from .. import kinds
 from ..errors import PxcError
-from ..kube.api_error import ApiError, raise_if_forbidden
+from ..kube.api_error import raise_if_forbidden
 from ..kube.reading import concurrently
 from ..kube.streams import execute
 from ..manifests import founding_guard, names
 from ..manifests.volumes import DATA_VOLUME
-from ..objects import Object, dig, is_ready, is_terminating, labels_of, name_of, ordinal_of
+from ..objects import Object, dig, is_ready, is_terminating, labels_of, name_of, ordinal_of, uid_of
 from ..procedures.crash_report import INSPECT, RECOVERY_MARKER, read_crash_report
 from ..procedures.members import IN_PRIMARY, Member, Phase, Position
 from ..procedures.pod_trouble import container_statuses, is_hanging, trouble_of
@@ -20,14 +20,14 @@ from ..sql.errors import SqlError
 from .context import Pass
 from .database import session
 
-_LOG_LINES = 400
+LOG_LINES = 400
 _EXEC_SECONDS = 5
 
 
 def members(ctx: Pass) -> list[Member]:
     """Every member that has a pod or should have one, asked once in a pass."""
     if "members" not in ctx.shared:
-        ctx.shared["members"] = _taken_on_trust(ctx) or ask_members(ctx)
+        ctx.shared["members"] = ask_members(ctx)
     found: list[Member] = ctx.shared["members"]
     return found
 
@@ -35,8 +35,9 @@ def members(ctx: Pass) -> list[Member]:
 def ask_members(ctx: Pass) -> list[Member]:
     pods = {ordinal_of(pod): pod for pod in ctx.pods("pxc")}
     stateful_set = ctx.get(kinds.STATEFUL_SET, names.workload(ctx.cluster, "pxc"))
-    claimed = claimed_ordinals(ctx)
-    ordinals = {*pods, *range(dig(stateful_set, "spec", "replicas", default=0))}
+    replicas = dig(stateful_set, "spec", "replicas", default=0)
+    first = dig(stateful_set, "spec", "ordinals", "start", default=0)
+    ordinals = {*pods, *range(first + replicas if replicas else 0)}
     known = [
         _from_pod(ctx, pods[ordinal])
         if ordinal in pods
@@ -45,7 +46,8 @@ def ask_members(ctx: Pass) -> list[Member]:
     ]
     # A sidecar may have a claim while the data lies on the node.
     if DATA_VOLUME in map(name_of, dig(stateful_set, "spec", "volumeClaimTemplates", default=[])):
-        known = [replace(member, has_volume=member.ordinal in claimed) for member in known]
+        claims = {ordinal_of(claim): claim for claim in data_claims(ctx)}
+        known = [_with_claim(member, claims.get(member.ordinal)) for member in known]
     asked = concurrently(lambda m: _ask_server(ctx, m, pods.get(m.ordinal)), known)
     # An exec is dear, and what it tells matters only to a recovery.
     if any(member.phase in IN_PRIMARY for member in asked):
@@ -69,8 +71,8 @@ def data_claims(ctx: Pass) -> list[Object]:
 
 
 def claimed_ordinals(ctx: Pass) -> set[int]:
-    """The members whose claim has been given a volume."""
-    return {ordinal_of(claim) for claim in data_claims(ctx) if dig(claim, "spec", "volumeName")}
+    """The members whose claim has been given a volume, or is to be filled with one's data."""
+    return {ordinal_of(claim) for claim in data_claims(ctx) if _has_volume(claim)}
 
 
 def is_outdated(ctx: Pass, pod: Object, component: str) -> bool:
@@ -88,22 +90,15 @@ def is_waiting(ctx: Pass, pod: Object) -> bool:
     return False
 
 
-def _taken_on_trust(ctx: Pass) -> list[Member]:
-    """The members of a cluster at rest, at no cost.
+def _has_volume(claim: Object | None) -> bool:
+    return any(dig(claim, "spec", key) for key in ("volumeName", "dataSource", "dataSourceRef"))
 
-    Ready alone proves nothing, because a member that waits for crash recovery is Ready too. But a
-    container that was once seen synced cannot come to wait without a restart.
-    """
-    proxies = [*ctx.pods("haproxy"), *ctx.pods("proxysql")]
-    found = [_from_pod(ctx, pod) for pod in ctx.pods("pxc")]
-    at_rest = (
-        len(found) == ctx.cluster.spec.pxc.size
-        and all(map(is_ready, proxies))
-        and all(member.ready and not member.outdated for member in found)
-        and {member.name: member.container for member in found} == ctx.recall("synced")
-        and not ctx.recall("drain")
-    )
-    return [replace(member, phase=Phase.SYNCED) for member in found] if at_rest else []
+
+def _with_claim(member: Member, claim: Object | None) -> Member:
+    uid, has_volume = uid_of(claim) if claim else "", _has_volume(claim)
+    # A snapshot can take long to arrive, and its pod cannot be scheduled meanwhile.
+    arriving = has_volume and dig(claim, "status", "phase") == "Pending"
+    return replace(member, has_volume=has_volume, claim=uid, passing=member.passing or arriving)
 
 
 def _running(pod: Object, container: str) -> str:
@@ -134,28 +129,26 @@ def _from_pod(ctx: Pass, pod: Object) -> Member:
 def _inspect(ctx: Pass, member: Member, pod: Object | None) -> Member:
     if pod is None or member.phase != Phase.STARTING:
         return member
-    if _running(pod, founding_guard.CONTAINER):
-        with suppress(ApiError):
-            if founding_guard.HOLDING in ctx.client.logs(pod, founding_guard.CONTAINER, tail=1):
-                return replace(member, phase=Phase.EMPTY)
-    if not member.container:
+    container = "pxc" if member.container else founding_guard.CONTAINER
+    if not _running(pod, container):
         return member
     try:
-        volume = execute(ctx.client, pod, "pxc", ["sh", "-c", INSPECT], timeout=_EXEC_SECONDS)
-        log = ctx.client.logs(pod, "pxc", tail=_LOG_LINES)
+        log = ctx.client.logs(pod, container, tail=LOG_LINES if member.container else 1)
+        if not member.container and founding_guard.HOLDING not in log:
+            return member
+        volume = execute(ctx.client, pod, container, ["sh", "-c", INSPECT], timeout=_EXEC_SECONDS)
     except PxcError as error:
         raise_if_forbidden(error)
         return member
-    if volume.code != 0:
-        return member
-    return read_crash_report(member, volume.stdout, log)
+    return read_crash_report(member, volume.stdout, log) if volume.code == 0 else member
 
 
 def _ask_server(ctx: Pass, member: Member, pod: Object | None) -> Member:
     if pod is None or member.phase != Phase.STARTING or not member.container:
         return member
     try:
-        galera = session(ctx, pod).galera_status()
+        server = session(ctx, pod)
+        galera = server.galera_status()
     except SqlError as error:
         return replace(member, detail=str(error) if error.is_refusal else member.detail)
     if not galera.primary:
@@ -165,4 +158,5 @@ def _ask_server(ctx: Pass, member: Member, pod: Object | None) -> Member:
     else:
         phase = Phase.DONOR if galera.state.startswith("Donor") else Phase.JOINING
     position = Position(galera.uuid, galera.last_committed)
-    return replace(member, phase=phase, position=position, drained=galera.drained)
+    member = replace(member, phase=phase, position=position, drained=galera.drained)
+    return replace(member, server=server.version)

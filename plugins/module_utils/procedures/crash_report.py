@@ -8,13 +8,16 @@ from dataclasses import replace
 from .members import ZERO_UUID, Member, Phase, Position
 
 RECOVERY_MARKER = "/tmp/recovery-case"
+# Galera logs this and then neither joins nor exits.
+GAVE_UP_JOINING = "node restart required"
 
-# Run in the pxc container; prints the markers that are present, then Galera's saved state.
+# Run beside the volume; prints the markers that are present, then Galera's saved state.
 # A server that listens on Galera's port (11D7) opens its tables only once it has found a primary.
 INSPECT = f"""cd /var/lib/mysql
 test -f {RECOVERY_MARKER} && echo marker:waiting
 test -d mysql && echo marker:tables
 test -e sst_in_progress && echo marker:transfer
+test -e gvwstate.dat && echo marker:view
 grep -qs ':11D7 0*:0000 0A' /proc/net/tcp /proc/net/tcp6 && open=$(ls -l /proc/1/fd) &&
   case $open in *ibdata*) ;; *) echo marker:searching ;; esac
 cat grastate.dat 2>/dev/null
@@ -22,33 +25,46 @@ true"""
 
 # A signal to a server that already runs would mean something else.
 SIGNAL = f"test ! -f {RECOVERY_MARKER} || kill -s USR1 1"
+# Galera takes a new UUID when it starts a cluster from a state that has none.
+SIGNAL_ANEW = f"""test -f {RECOVERY_MARKER} || exit 0
+cd /var/lib/mysql
+if test -s grastate.dat && ! grep -q {ZERO_UUID} grastate.dat; then
+  sed -i 's/^uuid:.*/uuid:    {ZERO_UUID}/; s/^seqno:.*/seqno:   -1/' grastate.dat || exit
+fi
+kill -s USR1 1"""
 
 _BANNER = re.compile(r"#{53}LAST_LINE:[^:\s]+:(-?\d+):#{53}")
 _RECOVERED = re.compile(r"Recovered position:? *([0-9a-f-]{36}):(-?\d+)")
 _SAVED_UUID = re.compile(r"^uuid:\s*(\S+)", re.MULTILINE)
+_LAST_STANDING = re.compile(r"^safe_to_bootstrap:\s*1", re.MULTILINE)
 
 
 def read_crash_report(member: Member, volume: str, log: str) -> Member:
     """The member, given the output of INSPECT and the end of its log."""
     markers = set(re.findall(r"^marker:(\w+)$", volume, re.MULTILINE))
-    banner = _BANNER.findall(log)
-    if "transfer" in markers:
-        return replace(member, phase=Phase.EMPTY, detail="its state transfer has not ended")
+    saved = next(iter(_SAVED_UUID.findall(volume)), "")
+    # The entrypoint removes the transfer's marker. Only a primary component leaves a view behind.
+    wiped = "tables" not in markers and "view" in markers and saved == ZERO_UUID
+    if "transfer" in markers or wiped:
+        detail = "its state transfer has not ended"
+        return replace(member, phase=Phase.EMPTY, mid_transfer=True, detail=detail)
     if "tables" not in markers:
         return replace(member, phase=Phase.EMPTY)
     if "searching" in markers:
         return replace(member, phase=Phase.SEARCHING)
+    banner = _BANNER.findall(log)
     if "waiting" not in markers or not banner:
         return member
     seqno = int(banner[-1])
-    saved = _SAVED_UUID.findall(volume)
-    if not saved:
-        return replace(member, phase=Phase.EMPTY, detail="it has no Galera state")
     recovered = [uuid for uuid, number in _RECOVERED.findall(log) if int(number) == seqno]
+    if not (recovered or saved):
+        return replace(member, phase=Phase.UNREADABLE)
+    suspect = saved in ("", ZERO_UUID)
     return replace(
         member,
         phase=Phase.CRASHED,
-        position=Position((recovered or saved)[-1], seqno),
-        suspect=saved[0] == ZERO_UUID,
+        position=Position(recovered[-1] if recovered else saved, seqno),
+        suspect=suspect,
+        last_standing=not suspect and bool(_LAST_STANDING.search(volume)),
         detail="",
     )

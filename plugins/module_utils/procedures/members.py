@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
 ZERO_UUID = "00000000-0000-0000-0000-000000000000"
+# The reason of a wait that may end another finding, so that a run does not fail on that yet.
+RECOVERING = "Recovering"
 
 
 class Phase(Enum):
@@ -16,6 +19,7 @@ class Phase(Enum):
     # Its container is not running, and will not before something is corrected or a back-off ends.
     STUCK = "cannot start"
     EMPTY = "has no data yet"
+    UNREADABLE = "has data whose position cannot be read"
     # It started to join just before the primary was lost, and will neither answer nor give up.
     SEARCHING = "looks for a primary"
     CRASHED = "waits for crash recovery"
@@ -29,6 +33,8 @@ SERVING = (Phase.SYNCED, Phase.DONOR)
 IN_PRIMARY = (*SERVING, Phase.JOINING)
 # Outside any primary, but able to say how far their data goes.
 CANDIDATES = (Phase.CRASHED, Phase.NON_PRIMARY)
+# Outside any primary, and they have said all that they can.
+ANSWERED = (*CANDIDATES, Phase.EMPTY, Phase.UNREADABLE)
 
 
 class Position(NamedTuple):
@@ -55,7 +61,14 @@ class Member:
     position: Position | None = None
     # Galera marked the state unsafe: the member died in a schema change or a transfer, or diverged.
     suspect: bool = False
+    # Galera noted that no other member was left in the primary component with it.
+    last_standing: bool = False
+    # It has no data because a primary component was replacing it.
+    mid_transfer: bool = False
     has_volume: bool = True
+    # The UID of its claim. Empty if it has none, or the data is not kept on claims.
+    claim: str = ""
+    server: str = ""
     # It is stuck on something that may yet pass, such as a back-off or a busy scheduler.
     passing: bool = False
     detail: str = ""
@@ -73,6 +86,10 @@ class Member:
         """It will not start until someone corrects something."""
         return self.phase == Phase.STUCK and not self.passing
 
+    @property
+    def valid_position(self) -> Position | None:
+        return self.position if self.position and self.position.is_valid else None
+
     def __str__(self) -> str:
         unready = ", but not Ready" if self.phase == Phase.SYNCED and not self.ready else ""
         detail = f" ({self.detail})" if self.detail else ""
@@ -82,3 +99,9 @@ class Member:
 @dataclass(frozen=True)
 class Wait:
     message: str
+
+
+def newest_position(members: Iterable[Member]) -> Position | None:
+    """Of the primary component. None if there is none, or if its members disagree on the UUID."""
+    seen = [m.valid_position for m in members if m.phase in SERVING and m.valid_position]
+    return max(seen) if len({position.uuid for position in seen}) == 1 else None

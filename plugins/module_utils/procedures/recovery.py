@@ -6,25 +6,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .members import CANDIDATES, IN_PRIMARY, Member, Phase, Position, Wait
+from .lineage import Lineage, loss_from, may_be_ahead, unaccounted
+from .members import ANSWERED, CANDIDATES, IN_PRIMARY, Member, Phase, Wait
 
 _FIELD = "spec.extensions.recovery"
-_ACCEPT = f"set {_FIELD}.acceptDataLoss: true"
-
-
-class Choice(NamedTuple):
-    pod: str
-    container: str
+ACCEPT = f"set {_FIELD}.acceptDataLoss: true"
+_BY_NAME = f"Name a member in {_FIELD}.bootstrapFrom and {ACCEPT}"
 
 
 class Override(NamedTuple):
     bootstrap_from: str = ""
     accept_data_loss: bool = False
 
+    def __str__(self) -> str:
+        return f"{self.bootstrap_from} {'acceptDataLoss' if self.accept_data_loss else ''}".strip()
+
 
 @dataclass(frozen=True)
 class Bootstrap:
     member: Member
+    # With a loss, the member starts a new history.
+    loss: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,28 +39,24 @@ Step = Bootstrap | Wait | Stop
 
 
 def next_step(
-    members: Sequence[Member],
-    *,
-    known: Position | None,
-    choice: Choice | None,
-    override: Override,
-    automatic: bool,
+    members: Sequence[Member], lineage: Lineage, *, override: Override, automatic: bool
 ) -> Step | None:
     """None when there is nothing to recover from: a primary exists, or a start is under way."""
     if any(member.phase in IN_PRIMARY for member in members):
         return None
-    chosen = next((m for m in members if choice == (m.name, m.container)), None)
+    chosen = next((m for m in members if lineage.choice == (m.name, m.container)), None)
     if chosen and override.bootstrap_from in ("", chosen.name):
         if chosen.phase == Phase.CRASHED:
             # The signal did not arrive. In any later phase it may have served and fallen behind.
-            return Bootstrap(chosen)
+            return Bootstrap(chosen, lineage.opening.loss if lineage.opening else "")
         if chosen.phase in (Phase.STARTING, Phase.SEARCHING):
             return Wait(f"{chosen.name} was chosen to restart the cluster, and is starting")
-    if not any(member.phase in (*CANDIDATES, Phase.EMPTY) for member in members):
+    if not any(member.phase in ANSWERED for member in members):
         return None
-    if unknown := _unknown_positions(members, override):
-        return unknown
-    step = _choose(members, _continued(members, known, choice), override)
+    if coming := _about_to_answer(members, lineage, override):
+        told = "; ".join(map(str, coming))
+        return Wait(f"no member is primary, and recovery needs every position: {told}")
+    step = _choose(members, lineage, override)
     if isinstance(step, Bootstrap) and not automatic and override == Override():
         return Stop(
             "RecoveryIsManual",
@@ -68,89 +66,104 @@ def next_step(
     return step
 
 
-def _continued(
-    members: Sequence[Member], known: Position | None, choice: Choice | None
-) -> Position | None:
-    """A member restarted from an unsafe state goes on under a new UUID, with the later writes."""
-    for member in members:
-        position = member.position
-        renamed = known and position and position.is_valid and position.uuid != known.uuid
-        if choice and member.name == choice.pod and renamed:
-            return position
-    return known
-
-
-def _unknown_positions(members: Sequence[Member], override: Override) -> Step | None:
+def _about_to_answer(
+    members: Sequence[Member], lineage: Lineage, override: Override
+) -> list[Member]:
     """A member that has not told its position may have the newest data, or be primary."""
-    silent = [m for m in members if m.has_volume and m.phase not in (*CANDIDATES, Phase.EMPTY)]
-    if override.accept_data_loss:
-        # Without a name, those that are about to answer are still worth waiting for.
-        named = override.bootstrap_from
-        silent = [m for m in silent if (m.name == named if named else not m.is_lost)]
-    if not silent:
-        return None
-    told = "; ".join(map(str, silent))
-    if override.accept_data_loss or not any(member.is_lost for member in silent):
-        return Wait(f"no member is primary, and recovery needs every position: {told}")
-    return Stop(
-        "MemberMissing",
-        f"no member is primary, and one that may hold the newest data cannot be asked: {told}. "
-        f"Bring it back, or {_ACCEPT} to go on without it ({_positions(members)})",
-    )
+    silent = [
+        member
+        for member in unaccounted(lineage, members)
+        if member.phase not in ANSWERED and not member.is_lost
+        # With neither pod nor claim, there is nothing to wait for.
+        if member.has_volume or member.claim or member.phase != Phase.MISSING
+    ]
+    if override.accept_data_loss and override.bootstrap_from:
+        return [member for member in silent if member.name == override.bootstrap_from]
+    return silent
 
 
-def _choose(members: Sequence[Member], known: Position | None, override: Override) -> Step:
-    valid = {m: m.position for m in members if m.phase in CANDIDATES and m.position}
-    valid = {member: position for member, position in valid.items() if position.is_valid}
+def _choose(members: Sequence[Member], lineage: Lineage, override: Override) -> Step:
     named = next((m for m in members if m.name == override.bootstrap_from), None)
     if override.bootstrap_from and (named is None or named.phase not in CANDIDATES):
         state = str(named) if named else f"{override.bootstrap_from} is not a member"
         return Stop("BadOverride", f"{_FIELD}.bootstrapFrom cannot be followed: {state}")
     if named and override.accept_data_loss:
-        return Bootstrap(named)
+        return Bootstrap(named, loss_from(lineage, members, named))
 
-    by_name = f"Name a member in {_FIELD}.bootstrapFrom and {_ACCEPT}"
-    uuids = {known.uuid} if known else {position.uuid for position in valid.values()}
-    if len(uuids) > 1:
+    told = {m: m.valid_position for m in members if m.phase in CANDIDATES and m.valid_position}
+    uuids = {lineage.known.uuid} if lineage.known else {p.uuid for p in told.values()}
+    foreign = [p for p in told.values() if p.uuid not in uuids and lineage.is_foreign(p)]
+    if len(uuids) > 1 or foreign:
         return Stop(
             "DifferentHistories",
-            f"the members hold data of different clusters ({_positions(members)}). {by_name}",
+            f"the members hold data of different clusters ({_positions(members)}). {_BY_NAME}",
         )
-    ours = {member: position.seqno for member, position in valid.items() if position.uuid in uuids}
+    ours = {member: position.seqno for member, position in told.items() if position.uuid in uuids}
     if not ours:
-        if all(member.phase not in CANDIDATES for member in members):
-            return Stop(
-                "NoData",
-                "the cluster has held data, but no member's volume does now. Bring a volume back, "
-                "restore a backup, or start afresh after a teardown with pxc_delete_data=true",
-            )
-        return Stop(
-            "NoValidPosition",
-            f"no member has a valid position of this cluster ({_positions(members)}). {by_name}",
-        )
+        return _nothing_to_start_from(members, lineage)
 
-    newest = max(ours.values())
     # Among equals: an undamaged state, then a server that already runs, then the writer.
     best = min(ours, key=lambda m: (-ours[m], m.suspect, m.phase == Phase.CRASHED, m.ordinal))
-    if named and ours.get(named) != newest:
+    if named and ours.get(named) != ours[best]:
         return Stop(
             "BehindNewest",
             f"{named.name} does not hold the newest data, {best.name} does "
-            f"({_positions(members)}). Name that one, or {_ACCEPT}",
+            f"({_positions(members)}). Name that one, or {ACCEPT} to lose "
+            f"{loss_from(lineage, members, named)}",
         )
-    if known and newest < known.seqno and not override.accept_data_loss:
-        return Stop(
-            "BehindKnownPosition",
-            f"the cluster had reached position {known.seqno}, but every member is behind it "
-            f"({_positions(members)}). Bring the newer volume back, or {_ACCEPT}",
-        )
+    start = named or best
+    loss = loss_from(lineage, members, start)
+    if loss and not override.accept_data_loss:
+        return _refuse_loss(members, lineage, start, loss)
     if not named and best.suspect and not all(member.suspect for member in ours):
         return Stop(
             "NewestIsSuspect",
             f"{best.name} is ahead, but Galera marked its state unsafe ({_positions(members)}). "
-            f"Name it in {_FIELD}.bootstrapFrom; or name another member and {_ACCEPT}",
+            f"Name it in {_FIELD}.bootstrapFrom; or name another member and {ACCEPT}",
         )
-    return Bootstrap(named or best)
+    return Bootstrap(start, loss)
+
+
+def _nothing_to_start_from(members: Sequence[Member], lineage: Lineage) -> Stop:
+    if silent := [m for m in unaccounted(lineage, members) if m.phase == Phase.STUCK]:
+        told = "; ".join(map(str, silent))
+        return Stop(
+            "MemberMissing",
+            f"no member is primary, and only those that cannot be asked may hold the data: {told}",
+        )
+    if any(member.phase in (*CANDIDATES, Phase.UNREADABLE) for member in members):
+        return Stop(
+            "NoValidPosition",
+            f"no member has a valid position of this cluster ({_positions(members)}). {_BY_NAME}",
+        )
+    held = f"had reached {lineage.known}" if lineage.known else "has been started before"
+    return Stop(
+        "NoData",
+        f"the cluster {held}, but no member's volume has data now. Bring a volume back, "
+        "restore a backup, or start afresh after a teardown with pxc_delete_data=true",
+    )
+
+
+def _refuse_loss(members: Sequence[Member], lineage: Lineage, start: Member, loss: str) -> Stop:
+    doubtful = may_be_ahead(lineage, members, start)
+    told = "; ".join(map(str, doubtful))
+    if any(member.phase == Phase.STUCK for member in doubtful):
+        reason, remedy = "MemberMissing", "Bring it back"
+        cause = f"one that may hold the newest data cannot be asked: {told}"
+    elif doubtful:
+        reason, remedy = "VolumeLost", "Bring its volume back"
+        cause = f"a copy that may have been the newest is gone or damaged: {told}"
+    elif lineage.fork:
+        reason, remedy = "HistoryForked", f"Name the right copy in {_FIELD}.bootstrapFrom"
+        cause = "the members last served data that does not continue the cluster's"
+    else:
+        reason, remedy = "BehindKnownPosition", "Bring the newer volume back"
+        cause = f"every member is behind the position that the cluster had reached, {lineage.known}"
+    return Stop(
+        reason,
+        f"no member is primary, and {cause} ({_positions(members)}). {remedy}. "
+        f"If that cannot be done, {ACCEPT} to go on from {start.name} and lose {loss}",
+    )
 
 
 def _positions(members: Sequence[Member]) -> str:

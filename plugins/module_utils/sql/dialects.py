@@ -55,10 +55,14 @@ def alter_users(accounts: Sequence[str], clause: str) -> str:
     return "ALTER USER IF EXISTS " + ", ".join(f"{account} {clause}" for account in accounts)
 
 
+def version_numbers(version: str) -> tuple[int, ...]:
+    return tuple(int(number) for number in re.findall(r"\d+", version)[:3])
+
+
 def dialect_of(version: str) -> Dialect:
     if "MariaDB" in version:
         return MariaDb()
-    numbers = tuple(int(number) for number in re.findall(r"\d+", version)[:3])
+    numbers = version_numbers(version)
     if numbers >= (8, 0, 23):
         return MySql8WithFailover()
     return MySql8() if numbers >= (8, 0, 14) else Dialect()
