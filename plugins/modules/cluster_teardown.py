@@ -10,8 +10,8 @@ version_added: 0.1.0
 description:
   - Stops the members from the last to the first, serves Percona's finalizers and deletes the
     resource. Volumes, passwords and certificates stay, so deploying again brings the rows back.
-  - A resource that carries the finalizer C(percona.com/delete-pxc-pvc) has asked for its volumes
-    to be deleted, and they are.
+  - A resource that carries the finalizer C(percona.com/delete-pxc-pvc) would take its volumes
+    with it, so it is refused unless O(delete_data=true).
 author: The pxc.k8s developers (!UNKNOWN)
 extends_documentation_fragment:
   - kubernetes.core.k8s_auth_options

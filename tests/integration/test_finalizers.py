@@ -6,6 +6,8 @@ from ansible_collections.pxc.k8s.plugins.module_utils.components.finalizers impo
 from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
 from ansible_collections.pxc.k8s.plugins.module_utils.objects import is_terminating
 from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import dry_pass, run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils.passes.teardown import tear_down
+from ansible_collections.pxc.k8s.plugins.module_utils.task import Task
 
 from tests.support.podless import NOWHERE, Podless, reasons, resource, storage
 
@@ -45,6 +47,25 @@ def test_a_refused_resource_does_not_take_a_strangers_volumes_with_it(namespace)
     assert "CleanUpSkipped" in reasons(db.run("pxc").warnings)
     assert db.client.reread(db.resource) is None
     assert not is_terminating(db.client.reread(claim))
+
+
+@pytest.mark.parametrize("deleted", [False, True], ids=["standing", "deleted with kubectl"])
+@pytest.mark.parametrize("finalizer", ["percona.com/delete-pxc-pvc", "delete-pxc-pvc"])
+def test_teardown_deletes_no_volume_for_a_finalizer_alone(namespace, finalizer, deleted):
+    db = Podless(namespace)
+    claim = db.put(CLAIM)
+    db.client.patch(db.resource, {"metadata": {"finalizers": [finalizer]}})
+    if deleted:
+        db.client.delete(db.resource)
+    before = db.client.reread(db.resource)
+    try:
+        with pytest.raises(PxcError, match=r"pxc_delete_data=true.*remove that finalizer"):
+            tear_down(Task({}), "db", namespace, delete_data=False, timeout=60)
+        assert db.client.reread(db.resource) == before
+        assert not is_terminating(db.client.reread(claim))
+    finally:
+        tear_down(Task({}), "db", namespace, delete_data=True, timeout=60)
+    assert db.client.reread(claim) is None
 
 
 @pytest.mark.parametrize("released", [False, True], ids=["being released", "released"])

@@ -23,6 +23,13 @@ _POLL_SECONDS = 0.5
 def tear_down(task: Task, name: str, namespace: str, *, delete_data: bool, timeout: int) -> Object:
     deadline = time.monotonic() + timeout
     resource = task.client.get(kinds.CLUSTER, name, namespace)
+    if resource and not delete_data and finalizers.DELETE_DATA in finalizers.ours_on(resource):
+        raise PxcError(
+            f"{describe(resource)} has the finalizer {finalizers.DELETE_DATA}, which would delete "
+            "its volumes and passwords, so nothing was changed. To delete them, set "
+            "pxc_delete_data=true. To keep them, first remove that finalizer: "
+            f"kubectl edit pxc {name} --namespace {namespace}"
+        )
     journal = Journal(task)
     if resource is not None and not is_terminating(resource):
         if not task.check_mode:
