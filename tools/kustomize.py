@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests.operator import (
     Installation,
-    operator_namespace,
     operator_objects,
 )
+from ansible_collections.pxc.k8s.plugins.module_utils.manifests.pruning import SPARED
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests.yaml_stream import yaml_stream
 from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import REVISION_ANNOTATION, crds
 
@@ -18,26 +18,20 @@ def files(crd_revision: int) -> dict[str, str]:
     definitions = crds()
     for crd in definitions:
         crd["metadata"]["annotations"][REVISION_ANNOTATION] = str(crd_revision)
-    everywhere = Installation()
-    home = everywhere.namespace
+        crd["metadata"]["annotations"] |= SPARED
+    # An operator's folder has no CRD or namespace: `kubectl delete -k` would take clusters along.
     folders = {
-        "crds": (definitions, []),
-        "all-namespaces": ([operator_namespace(home), *operator_objects(everywhere)], ["../crds"]),
-        "one-namespace": (
-            [
-                *map(operator_namespace, (home, "pxc")),
-                *operator_objects(Installation(watch=["pxc"])),
-            ],
-            ["../crds"],
-        ),
+        "crds": definitions,
+        "all-namespaces": operator_objects(Installation()),
+        "one-namespace": operator_objects(Installation(watch=["pxc"])),
+    }
+    index = {
+        "apiVersion": "kustomize.config.k8s.io/v1beta1",
+        "kind": "Kustomization",
+        "resources": ["objects.yaml"],
     }
     written = {}
-    for folder, (objects, bases) in folders.items():
-        index = {
-            "apiVersion": "kustomize.config.k8s.io/v1beta1",
-            "kind": "Kustomization",
-            "resources": [*bases, "objects.yaml"],
-        }
+    for folder, objects in folders.items():
         written[f"deploy/{folder}/kustomization.yaml"] = HEADER + yaml_stream([index])
         written[f"deploy/{folder}/objects.yaml"] = HEADER + yaml_stream(objects)
     return written

@@ -4,6 +4,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     pxc.percona.com/crd-revision: '5'
   name: perconaxtradbclusters.pxc.percona.com
 spec:
@@ -1669,6 +1671,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     pxc.percona.com/crd-revision: '5'
   name: perconaxtradbclusterbackups.pxc.percona.com
 spec:
@@ -1784,6 +1788,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     pxc.percona.com/crd-revision: '5'
   name: perconaxtradbclusterrestores.pxc.percona.com
 spec:

@@ -1,16 +1,6 @@
 # Written by `make generate`: do not edit.
 ---
 apiVersion: v1
-kind: Namespace
-metadata:
-  name: pxc-operator
----
-apiVersion: v1
-kind: Namespace
-metadata:
-  name: pxc
----
-apiVersion: v1
 kind: ServiceAccount
 metadata:
   labels:
@@ -385,6 +375,51 @@ subjects:
 - kind: ServiceAccount
   name: pxc-k8s-operator
   namespace: pxc-operator
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/instance: pxc-operator
+    app.kubernetes.io/name: pxc-k8s-operator
+  name: pxc-k8s-operator-pxc-operator
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - pxc.percona.com
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - perconaxtradbclusters
+      - perconaxtradbclusterbackups
+      - perconaxtradbclusterrestores
+  validations:
+  - expression: '!has(object.metadata.annotations) || object.metadata.annotations.all(key, !key.startsWith(''ansible.sdk.operatorframework.io/'') || (oldObject != null && has(oldObject.metadata.annotations) && key in oldObject.metadata.annotations && oldObject.metadata.annotations[key] == object.metadata.annotations[key]))'
+    message: remove the annotations ansible.sdk.operatorframework.io/*, which would steer the operator's runtime
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/instance: pxc-operator
+    app.kubernetes.io/name: pxc-k8s-operator
+  name: pxc-k8s-operator-pxc-operator
+spec:
+  matchResources:
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: In
+        values:
+        - pxc
+  policyName: pxc-k8s-operator-pxc-operator
+  validationActions:
+  - Deny
 ---
 apiVersion: v1
 kind: Service

@@ -55,10 +55,21 @@ CLUSTER_ROLE_BINDING = Kind(_RBAC, "ClusterRoleBinding", "clusterrolebindings", 
 ACCESS_REVIEW = Kind(
     "authorization.k8s.io/v1", "LocalSubjectAccessReview", "localsubjectaccessreviews"
 )
+
+_ADMISSION = "admissionregistration.k8s.io/v1"
 VALIDATING_WEBHOOK = Kind(
-    "admissionregistration.k8s.io/v1",
+    _ADMISSION,
     "ValidatingWebhookConfiguration",
     "validatingwebhookconfigurations",
+    namespaced=False,
+)
+ADMISSION_POLICY = Kind(
+    _ADMISSION, "ValidatingAdmissionPolicy", "validatingadmissionpolicies", namespaced=False
+)
+ADMISSION_BINDING = Kind(
+    _ADMISSION,
+    "ValidatingAdmissionPolicyBinding",
+    "validatingadmissionpolicybindings",
     namespaced=False,
 )
 

@@ -64,6 +64,14 @@ def lab_operator(lab, watch):
             yield operator
         finally:
             lab.kubectl("delete", "deployment", NAME, "-n", namespace, "--ignore-not-found")
+            remove_policies(lab.kubectl, namespace)
+
+
+def remove_policies(kubectl, *namespaces):
+    """They are cluster-wide, so they do not go with the operator's namespace."""
+    policies = "validatingadmissionpolicybindings,validatingadmissionpolicies"
+    names = [f"{NAME}-{namespace}" for namespace in namespaces]
+    kubectl("delete", policies, *names, "--ignore-not-found")
 
 
 def apply(cluster):

@@ -1,4 +1,4 @@
-"""The operator itself: its account, its rights, its Deployment and its metrics Service."""
+"""The operator itself: its account, rights, admission policy, Deployment and metrics Service."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from ..kinds import Kind
 from ..objects import Object
 from ..release import RELEASE
 from .labels import INSTANCE, NAME
+from .operator_admission import binding_spec, policy_spec
 from .operator_rights import all_namespaces_rules, election_rules, namespace_rules
 from .parts import compact, container_ports, empty_dir, env, mount
 from .rbac import binding_fields
@@ -55,7 +56,7 @@ def operator_selector(namespace: str) -> str:
 
 def operator_objects(setup: Installation) -> list[Object]:
     home = setup.namespace
-    # Operators in different namespaces must not share the name of a role.
+    # Operators in different namespaces must not share the name of a role or a policy.
     role = f"{OPERATOR}-{home}"
     grants = [obj for name in setup.watch for obj in _grant(setup, role, name, namespace_rules())]
     metrics = {"name": "metrics", "port": _METRICS_PORT, "targetPort": "metrics"}
@@ -64,6 +65,8 @@ def operator_objects(setup: Installation) -> list[Object]:
         _object(setup, kinds.SERVICE_ACCOUNT, OPERATOR, home),
         *_grant(setup, OPERATOR, home, election_rules(OPERATOR)),
         *(grants or _grant(setup, role, None, all_namespaces_rules())),
+        _object(setup, kinds.ADMISSION_POLICY, role, None, spec=policy_spec()),
+        _object(setup, kinds.ADMISSION_BINDING, role, None, spec=binding_spec(role, setup.watch)),
         _object(setup, kinds.SERVICE, OPERATOR, home, spec=service),
         _object(setup, kinds.DEPLOYMENT, OPERATOR, home, spec=_deployment(setup)),
     ]

@@ -46,6 +46,12 @@ def groundwork(client: Client, setup: Installation) -> list[Object]:
 
 def install(task: Task, setup: Installation, first: Sequence[Object], journal: Journal) -> None:
     wanted = operator_objects(setup)
+    if not task.client.serves(kinds.ADMISSION_POLICY):
+        task.warn(
+            "Kubernetes before 1.30 has no admission policies, so the author of a resource "
+            "can stall the operator with the Operator SDK's annotations"
+        )
+        wanted = [obj for obj in wanted if obj["apiVersion"] != kinds.ADMISSION_POLICY.api_version]
     for objects in (first, wanted):
         for desired, outcome in reconcile_objects(task.client, objects, dry=task.check_mode):
             if outcome.action == "deferred":

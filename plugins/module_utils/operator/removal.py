@@ -16,6 +16,8 @@ from ..task import Task
 _INSTALLED_KINDS = (
     kinds.DEPLOYMENT,
     kinds.SERVICE,
+    kinds.ADMISSION_BINDING,
+    kinds.ADMISSION_POLICY,
     kinds.ROLE_BINDING,
     kinds.CLUSTER_ROLE_BINDING,
     kinds.ROLE,

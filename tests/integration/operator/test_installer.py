@@ -1,8 +1,9 @@
 """The installer on a real API server. No operator's pod runs here."""
 
 import pytest
+import yaml
 from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import ApiError, Client
 from ansible_collections.pxc.k8s.plugins.module_utils.operator.percona import (
     ManagedByPerconaError,
     refuse_beside_percona,
@@ -14,7 +15,7 @@ from ansible_collections.pxc.k8s.plugins.modules import operator as operator_mod
 from lab.shell import wait_until
 from tests.support.cluster import ROOT
 from tests.support.lab import fresh_namespace
-from tests.support.operator import NAME, NOWHERE
+from tests.support.operator import NAME, NOWHERE, remove_policies
 from tests.support.percona import PERCONA, start_percona
 from tests.support.podless import Podless, resource
 
@@ -25,6 +26,13 @@ WEBHOOK = "percona-xtradbcluster-webhook"
 def other(kubectl):
     with fresh_namespace(kubectl, "other") as name:
         yield name
+    remove_policies(kubectl, name)
+
+
+@pytest.fixture
+def namespace(namespace, kubectl):
+    yield namespace
+    remove_policies(kubectl, namespace)
 
 
 def install(namespace, check_mode=False, **options):
@@ -87,10 +95,56 @@ def test_uninstalling_leaves_clusters_and_names_their_finalizers(kubectl, namesp
 
 
 @pytest.mark.parametrize("folder", ["all-namespaces", "one-namespace"])
-def test_kustomize_builds_the_manifests(kubectl, folder):
+def test_deleting_the_operators_kustomization_takes_no_cluster_along(kubectl, folder):
+    found = built_kinds(kubectl, folder)
+    assert {"Deployment", "ValidatingAdmissionPolicyBinding"} <= set(found)
+    assert not {"CustomResourceDefinition", "Namespace"} & set(found)
+    assert built_kinds(kubectl, "crds") == ["CustomResourceDefinition"] * 3
+
+
+def built_kinds(kubectl, folder):
     built = kubectl("kustomize", str(ROOT / "deploy" / folder))
-    assert built.count("\nkind: CustomResourceDefinition\n") == 3
-    assert built.count("\nkind: Deployment\n") == 1
+    return [obj["kind"] for obj in yaml.load_all(built, yaml.CSafeLoader)]
+
+
+def is_admitted(client, obj):
+    try:
+        client.create(obj, dry=True)
+    except ApiError as error:
+        if "ansible.sdk.operatorframework.io/*" not in str(error):
+            raise
+        return False
+    return True
+
+
+def test_the_sdks_annotations_are_refused_where_the_operator_serves(namespace, other):
+    steering = {"ansible.sdk.operatorframework.io/reconcile-period": "1s"}
+
+    def annotated(kind, where, notes=steering):
+        spec = resource(where)["spec"] if kind == kinds.CLUSTER else {"pxcCluster": "db"}
+        metadata = {"name": "new", "namespace": where, "annotations": notes}
+        return {"apiVersion": kind.api_version, "kind": kind.kind, "metadata": metadata} | {
+            "spec": spec
+        }
+
+    earlier = Podless(namespace)
+    client = earlier.client
+    client.patch(earlier.resource, {"metadata": {"annotations": steering}})
+    install(namespace)
+    wait_until(lambda: not is_admitted(client, annotated(kinds.CLUSTER, namespace)), "the policy")
+
+    for kind in (kinds.CLUSTER, kinds.BACKUP, kinds.RESTORE):
+        assert not is_admitted(client, annotated(kind, namespace))
+        assert is_admitted(client, annotated(kind, namespace, {"example.test/note": "x"}))
+        assert is_admitted(client, annotated(kind, namespace, None))
+        assert is_admitted(client, annotated(kind, other))
+    with pytest.raises(ApiError, match="steer the operator"):
+        client.patch(earlier.resource, {"metadata": {"annotations": dict.fromkeys(steering, "2s")}})
+    # What was stored before the policy must not freeze its resource.
+    client.patch(earlier.resource, {"metadata": {"labels": {"pxc.k8s/run": "due"}}})
+
+    install(namespace, state="absent")
+    wait_until(lambda: is_admitted(client, annotated(kinds.CLUSTER, namespace)), "it to go")
 
 
 def test_nothing_is_written_where_perconas_operator_manages(kubectl, namespace, other):
