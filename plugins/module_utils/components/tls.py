@@ -45,6 +45,10 @@ def is_issued(ctx: Pass) -> bool:
     return ctx.cluster.spec.pxc.size == 0 or _secrets_exist(ctx)
 
 
+def uses_cert_manager(ctx: Pass) -> bool:
+    return bool(ctx.recall(_ISSUER) == Origin.CERT_MANAGER.value)
+
+
 def delete_certificates(ctx: Pass) -> None:
     """Delete what was made for the cluster, here or by Percona's operator; never the user's."""
     # cert-manager's objects go first, or it would make the Secrets again.

@@ -12,6 +12,7 @@ from ..components import (
     monitoring,
     pitr,
     proxysql,
+    pruning,
     pxc,
     replication,
     restore,
@@ -36,6 +37,9 @@ ROLES: dict[str, list[Step]] = {
     "backups": [backups.reconcile, schedules.reconcile, pitr.reconcile, drills.reconcile],
     "monitoring": [monitoring.reconcile],
 }
+
+# Run after the roles, in a pass that has them all.
+CLOSING: list[Step] = [pruning.reconcile]
 
 # Run while the cluster is being deleted, before its finalizers are served.
 FINALIZERS: list[Step] = [volumes.finalize, restore.finalize, backups.finalize]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from .. import kinds
+from ..manifests.pruning import spared
 from ..manifests.secrets import generated_secret
 from ..objects import Object, annotations_of, encode_data, labels_of, owners_of, secret_data
 from ..procedures.ownership import check_ownership
@@ -38,7 +39,7 @@ def write_secret(
     live = ctx.get(kinds.SECRET, name)
     if live is None:
         fresh["metadata"]["annotations"] |= annotations or {}
-        _put(ctx, fresh, f"created Secret {name}", None)
+        _put(ctx, spared(fresh), f"created Secret {name}", None)
         return
     if internal:
         check_ownership(live, ctx.resource, ctx.resource)
