@@ -14,6 +14,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils.procedures.issuance import
     issue,
     new_authority,
 )
+from cryptography.hazmat.primitives.hashes import SHA256
 
 from tests.support.certificates import like_a_users, like_perconas, secret_of
 from tests.support.podless import Podless, reasons
@@ -63,6 +64,47 @@ def test_first_issuance(db):
     assert again.status["extensions"]["certificates"] == {
         name: timestamp(db.credentials(name).expires) for name in written
     }
+
+
+def test_certificates_last_as_long_as_their_authority_unless_the_spec_says(db):
+    db.run("tls")
+    for name in ("db-ssl", "db-ssl-internal"):
+        assert db.credentials(name).expires == db.credentials("db-ca-cert").expires
+        assert db.credentials(name).expires > datetime.now(UTC) + 1090 * DAY
+
+
+@pytest.mark.parametrize("restart", ["another image", "a start"])
+def test_short_lived_certificates_wait_for_a_restart_that_happens_anyway(db, restart):
+    issued_earlier(db, age=1)
+    db.start_members()
+    db.run("users")
+    db.run("pxc")
+    before = db.credentials()
+    db.run("tls")
+    assert db.credentials() == before
+    if restart == "a start":
+        db.client.delete(db.get(kinds.STATEFUL_SET, "db-pxc"))
+        db.stop_members()
+    else:
+        db.edit(pxc={"image": "example.test/pxc:8.0.42-33.1"})
+    db.run("tls")
+    assert db.credentials().expires == db.credentials("db-ca-cert").expires
+
+
+def test_a_replaced_certificate_is_remembered_until_no_member_has_it(db, monkeypatch):
+    first, second = like_a_users(), like_a_users()
+    db.put(secret_of("db-ssl-internal", first))
+    db.put(secret_of("db-ssl", first))
+    db.run("tls")
+    members = Members(db, monkeypatch)
+    db.put(secret_of("db-ssl-internal", second))
+    db.put(secret_of("db-ssl", second))
+    prints = [held.certificate.fingerprint(SHA256()).hex() for held in (first, second)]
+    db.run("tls")
+    assert db.recall("certificatesServed") == sorted(prints)
+    members.loaded = db.credentials()
+    db.run("tls")
+    assert db.recall("certificatesServed") == prints[1:]
 
 
 @pytest.mark.parametrize("lost", ["db-ssl", "db-ssl-internal"])

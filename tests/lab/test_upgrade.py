@@ -60,12 +60,13 @@ def back_up_and_write_on(cluster):
 def containers(cluster):
     """Each run of a container, in the pods that are no Job's."""
     return {
-        (pod["metadata"]["name"], status["image"], status["containerID"])
+        (pod["metadata"]["name"], container["image"], status["containerID"])
         for pod in cluster.get("pods")
         if "job-name" not in pod["metadata"]["labels"]
         and "deletionTimestamp" not in pod["metadata"]
         for status in pod["status"].get("containerStatuses", [])
-        if "running" in status["state"]
+        for container in pod["spec"]["containers"]
+        if "running" in status["state"] and container["name"] == status["name"]
     }
 
 

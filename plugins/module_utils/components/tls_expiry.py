@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from .. import kinds
@@ -11,6 +12,7 @@ from ..objects import timestamp
 from ..passes.context import Pass
 from ..procedures.certificate_origin import is_user_supplied
 from ..procedures.credentials import Credentials, fingerprint, read_credentials, renewal_time
+from ..procedures.server_identity import SERVED
 from .tls_secrets import PAUSE_ADVICE, has_peers, is_loaded
 
 _URGENT_WITHIN = timedelta(days=7)
@@ -25,6 +27,7 @@ def report_expiry(ctx: Pass) -> None:
         _warn_if_near(ctx, name, credentials)
     expiries = {name: timestamp(credentials.expires) for name, credentials in found.items()}
     if found:
+        _note_served(ctx, found.values())
         members = list(found.values())[-1]
         if mounted[-1] in found or is_user_supplied(ctx.cluster, ctx.get):
             ctx.remember("trustedAuthorities", [fingerprint(ca) for ca in members.trusted])
@@ -38,7 +41,7 @@ def report_expiry(ctx: Pass) -> None:
 
 
 def forget_expiry(ctx: Pass) -> None:
-    for key in ("certificates", "trustedAuthorities", _IN_USE):
+    for key in ("certificates", "trustedAuthorities", _IN_USE, SERVED):
         ctx.remember(key, None)
     _set_urgent(ctx, urgent=False)
 
@@ -62,6 +65,15 @@ def _warn_if_near(ctx: Pass, name: str, credentials: Credentials) -> None:
         ctx.warning("CertificateExpiring", f"the certificate in Secret {name} expires at {when}")
     else:
         ctx.wake_at(overdue)
+
+
+def _note_served(ctx: Pass, stored: Iterable[Credentials]) -> None:
+    """A replaced certificate is known as the cluster's until no pod can still show it."""
+    served = {fingerprint(credentials.certificate) for credentials in stored}
+    earlier = set(ctx.recall(SERVED, []))
+    if earlier - served and not is_loaded(ctx):
+        served |= earlier
+    ctx.remember(SERVED, sorted(served))
 
 
 def _watch_certificate_in_use(ctx: Pass, members: Credentials) -> None:

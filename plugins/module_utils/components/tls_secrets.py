@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from .. import kinds
-from ..objects import Object, annotations_of, encode_data, labels_of, secret_data
+from ..objects import Object, annotations_of, dig, encode_data, labels_of, secret_data
 from ..passes.context import Pass
 from ..passes.health import is_rolled_out, is_stopped, live_workload
 from ..procedures.ca_rotation import Goal, Stage, after, next_step, remaining_stages
@@ -23,6 +23,14 @@ def is_loaded(ctx: Pass) -> bool:
         for component in ("pxc", "proxysql")
         if live_workload(ctx, component) or ctx.pods(component)
     )
+
+
+def members_start_anyway(ctx: Pass) -> bool:
+    """Whether this pass starts a stopped cluster, or gives its members another image."""
+    if is_stopped(ctx):
+        return ctx.cluster.spec.pxc.size > 0
+    live = live_workload(ctx, "pxc")
+    return live is not None and _server_image(live) != ctx.cluster.spec.pxc.image
 
 
 def has_peers(ctx: Pass) -> bool:
@@ -72,6 +80,11 @@ def rewrite(
         f"updated Secret {name} to {purpose}",
         lambda: ctx.snapshot.put(ctx.client.patch(live, patch)),
     )
+
+
+def _server_image(stateful_set: Object) -> str:
+    containers = dig(stateful_set, "spec", "template", "spec", "containers")
+    return str(next((entry["image"] for entry in containers if entry["name"] == "pxc"), ""))
 
 
 def _report_wait(ctx: Pass, goals: Mapping[str, Goal]) -> None:

@@ -10,6 +10,7 @@ from ..errors import PxcError
 from ..manifests.certificates import (
     SERVED_ROTATION,
     Request,
+    asks_for_validity,
     authority_name,
     certificate_requests,
     self_issued_validity,
@@ -21,7 +22,7 @@ from ..procedures.ca_rotation import Goal
 from ..procedures.certificate_origin import Origin, self_issued_origin
 from ..procedures.credentials import Credentials, fingerprint, read_credentials, renewal_time
 from ..procedures.issuance import has_names, has_validity, issue, new_authority
-from .tls_secrets import PAUSE_ADVICE, advance, has_peers, rewrite
+from .tls_secrets import PAUSE_ADVICE, advance, has_peers, members_start_anyway, rewrite
 
 
 def reconcile(ctx: Pass, origins: Mapping[Request, Origin], *, as_adopted: bool) -> None:
@@ -47,8 +48,11 @@ def reconcile(ctx: Pass, origins: Mapping[Request, Origin], *, as_adopted: bool)
         )
         if request not in held:
             ctx.apply(secret, outlives_cluster=True)
-        fits = has_names(current, request.names) and has_validity(current, authority, validity)
-        outdated = _is_due(ctx, current) or not fits
+        # A lifetime that the user did not ask for is worth no restart of its own.
+        mistimed = not has_validity(current, authority, validity) and (
+            asks_for_validity(ctx.cluster) or members_start_anyway(ctx)
+        )
+        outdated = _is_due(ctx, current) or mistimed or not has_names(current, request.names)
         goals[request.secret] = Goal(current, (authority.certificate,), outdated, make)
     if not ctx.create_only:
         advance(ctx, goals, sources)

@@ -51,10 +51,14 @@ def certificate_requests(cluster: Cluster) -> list[Request]:
 
 
 def self_issued_validity(cluster: Cluster) -> timedelta:
-    """Where the spec cannot say, a certificate lasts as long as its authority, like Percona's."""
+    """As long as the authority unless the spec says, since nothing may run in time to renew it."""
     tls = cluster.spec.tls
+    return tls.cert_validity_duration if asks_for_validity(cluster) else tls.ca_validity_duration
+
+
+def asks_for_validity(cluster: Cluster) -> bool:
     settable = cluster.has(Feature.CERTIFICATE_DURATIONS)
-    return tls.cert_validity_duration if settable else tls.ca_validity_duration
+    return settable and cluster.spec.tls.is_given("cert_validity_duration")
 
 
 def authority_name(cluster: Cluster) -> str:

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from contextlib import closing, suppress
 
+from .. import kinds
 from ..errors import PxcError
 from ..kube.api_error import raise_if_forbidden
 from ..kube.streams import open_socket
 from ..manifests import names
+from ..manifests.certificates import certificate_requests
 from ..manifests.mysql_config import has_option
+from ..manifests.restore_fence import FENCED_PORT, is_fenced
 from ..objects import Object, dig, is_ready, is_terminating, name_of
+from ..procedures.credentials import read_credentials
 from ..procedures.rotation import Ledger
+from ..procedures.server_identity import SERVED, Identity
 from ..sql import proxysql
 from ..sql.connection import connect
 from ..sql.errors import ACCESS_DENIED, SqlError
@@ -75,21 +80,22 @@ def running_pods(ctx: Pass, component: str) -> list[Object]:
 
 def writer(ctx: Pass) -> str | None:
     """The member that the proxies send writes to now; with no proxy, the first that is Ready."""
-    members = ctx.pods("pxc")
-    proxies = {
-        proxy: ask
-        for proxy, ask in (("haproxy", _ask_haproxy), ("proxysql", _ask_proxysql))
-        if ctx.pods(proxy)
-    }
+    proxies = [*ctx.pods("haproxy"), *ctx.pods("proxysql")]
     if not proxies:
-        return next((name_of(pod) for pod in members if is_ready(pod)), None)
-    by_host = {dig(pod, "status", "podIP"): name_of(pod) for pod in members}
-    by_host |= {name_of(pod): name_of(pod) for pod in members}
-    for proxy, ask in proxies.items():
-        for pod in filter(is_ready, ctx.pods(proxy)):
-            with suppress(SqlError):
-                if host := ask(ctx, pod):
-                    return by_host.get(host) or by_host.get(host.partition(".")[0])
+        return next((name_of(pod) for pod in ctx.pods("pxc") if is_ready(pod)), None)
+    for proxy in filter(is_ready, proxies):
+        with suppress(SqlError):
+            if name := writer_behind(ctx, proxy):
+                return name
+    return None
+
+
+def writer_behind(ctx: Pass, proxy: Object) -> str | None:
+    """The member that this proxy sends writes to now. Raises SqlError if it cannot be asked."""
+    host = (_ask_haproxy if proxy in ctx.pods("haproxy") else _ask_proxysql)(ctx, proxy) or ""
+    for pod in ctx.pods("pxc"):
+        if host == dig(pod, "status", "podIP") or host.partition(".")[0] == name_of(pod):
+            return name_of(pod)
     return None
 
 
@@ -122,12 +128,33 @@ def _connect(ctx: Pass, pod: Object, user: str, password: str) -> Session:
     admin = user == proxysql.ADMIN_USER
     proxied = pod in ctx.pods("pxc") and has_option(ctx.cluster, "proxy_protocol_networks")
     # The admin port never wants a PROXY header, but a port-forward cannot reach it.
-    direct = proxied and ctx.client.in_cluster
-    port = proxysql.ADMIN_PORT if admin else _ADMIN_PORT if direct else _PORT
+    direct = (proxied or is_fenced(pod)) and ctx.client.in_cluster
+    usual = FENCED_PORT if is_fenced(pod) else _PORT
+    port = proxysql.ADMIN_PORT if admin else _ADMIN_PORT if direct else usual
+    identity = _identity(ctx)
     try:
         sock = open_socket(ctx.client, pod, port)
     except (PxcError, OSError) as error:
         raise_if_forbidden(error)
         raise SqlError(f"{name_of(pod)}: {error}") from None
-    header = proxied and not direct
-    return connect(sock, name_of(pod), user, password, proxy_protocol=header, proxysql_admin=admin)
+    return connect(
+        sock,
+        name_of(pod),
+        user,
+        password,
+        identity=identity,
+        proxy_protocol=proxied and not direct,
+        proxysql_admin=admin,
+    )
+
+
+def _identity(ctx: Pass) -> Identity | None:
+    """HAProxy passes a member's certificate through, and ProxySQL shows that of its own Secret."""
+    if not ctx.cluster.spec.tls.enabled:
+        return None
+    stored = []
+    for request in certificate_requests(ctx.cluster):
+        if secret := ctx.get(kinds.SECRET, request.secret):
+            with suppress(PxcError):
+                stored.append(read_credentials(secret))
+    return Identity(stored, ctx.recall(SERVED, []))

@@ -21,3 +21,11 @@ class SqlError(PxcError):
     def is_refusal(self) -> bool:
         """The server understood and said no, so trying again will not help."""
         return self.code not in _CLIENT_CODES and self.code not in _PASSING_CODES
+
+
+class UnverifiedServerError(SqlError):
+    """The server did not prove to be the cluster's, and so was sent no password."""
+
+    @property
+    def is_refusal(self) -> bool:
+        return True

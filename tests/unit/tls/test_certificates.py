@@ -167,8 +167,8 @@ def test_one_secret_for_both_needs_one_certificate():
     assert [request.secret for request in certificate_requests(shared)] == ["tls"]
 
 
-@pytest.mark.parametrize(("version", "days"), [("1.14", 365), ("1.18", 1095), ("1.19", 90)])
-def test_self_issued_certificates_last_as_long_as_perconas(version, days):
+@pytest.mark.parametrize(("version", "days"), [("1.14", 365), ("1.18", 1095), ("1.19", 1095)])
+def test_self_issued_certificates_last_as_long_as_their_authority(version, days):
     assert self_issued_validity(cluster(crVersion=version)) == days * DAY
 
 
