@@ -3,12 +3,30 @@
 from __future__ import annotations
 
 from .. import kinds
+from ..manifests import configuration_trial, names
 from ..manifests.config_maps import config_map_names, config_maps
 from ..passes.context import Pass
+from ..procedures.ownership import is_labelled_for
+from ..spec.update import updated
+from .configuration_trial import configuration_in_force, is_proven, is_untried
 
 
 def reconcile(ctx: Pass) -> None:
-    wanted = config_maps(ctx.cluster)
+    cluster, syncs, candidates = ctx.cluster, _syncs_commits(ctx), []
+    if is_untried(ctx) and not is_proven(ctx):
+        candidates = [configuration_trial.candidate(cluster, syncs=syncs)]
+        members = updated(cluster.spec.pxc, configuration=configuration_in_force(ctx))
+        cluster = updated(cluster, spec=updated(cluster.spec, pxc=members))
+    wanted = config_maps(cluster, syncs=syncs) + candidates
     for config_map in wanted:
         ctx.apply(config_map)
-    ctx.prune([ctx.get(kinds.CONFIG_MAP, name) for name in config_map_names(ctx.cluster)], wanted)
+    present = [ctx.get(kinds.CONFIG_MAP, name) for name in config_map_names(cluster)]
+    ctx.prune([*present, *ctx.find(kinds.CONFIG_MAP, configuration_trial.COMPONENT)], wanted)
+
+
+def _syncs_commits(ctx: Pass) -> bool:
+    """An adopted cluster keeps Percona's setting, and a tuning ConfigMap of the user's stays."""
+    live = ctx.get(kinds.CONFIG_MAP, names.auto_tune_config(ctx.cluster))
+    if live and not (ctx.owns(live) or is_labelled_for(live, ctx.name)):
+        return False
+    return "fast" in (ctx.recall("timings"), ctx.cluster.spec.extensions.timings)

@@ -14,6 +14,7 @@ from ..procedures.members import Member, Wait
 from ..procedures.rollout import Drain, Restart, Traffic, Undrain
 from ..sql.errors import SqlError
 from .backups import running_backup
+from .configuration_trial import holds_restarts
 from .maintenance import closed_until
 
 
@@ -33,6 +34,8 @@ def roll_out(ctx: Pass, stateful_set: Object) -> None:
         return
     backup = running_backup(ctx)
     held_by = f"backup {backup} is running" if backup else ""
+    if holds_restarts(ctx):
+        held_by = "the new configuration is not proven"
     step = rollout.next_step(found, _traffic(ctx, found, drain), held_by=held_by)
     if isinstance(step, Drain):
         run = {"pod": step.member.name, "container": step.member.container}

@@ -15,6 +15,7 @@ from ..passes.members import is_outdated
 from ..procedures.claim_templates import kept_templates
 from ..procedures.pod_trouble import trouble_of
 from ..spec.problems import invalid_cluster
+from .configuration_trial import ConfigurationTrial
 from .maintenance import closed_until
 
 
@@ -22,8 +23,11 @@ def apply_workload(ctx: Pass, component: str, stateful_set: Object) -> Object:
     """Returns the StatefulSet as it now is."""
     for reason, message in ineffective_settings(ctx.cluster, component, stateful_set, ctx.get):
         ctx.warning(reason, message)
-    live = live_workload(ctx, component)
+    live, trial = live_workload(ctx, component), None
     if live is not None and not ctx.create_only and not is_terminating(live):
+        if component == "pxc":
+            trial = ConfigurationTrial(ctx, stateful_set, live)
+            stateful_set = trial.stateful_set()
         kept = _kept_claim_templates(ctx, component, stateful_set, live)
         spec = stateful_set["spec"] | kept | _postponed_restarts(ctx, component, stateful_set)
         stateful_set = stateful_set | {"spec": spec}
@@ -32,6 +36,8 @@ def apply_workload(ctx: Pass, component: str, stateful_set: Object) -> Object:
     applied = ctx.apply(stateful_set)
     if not is_terminating(applied):
         ctx.apply(disruption_budget(ctx.cluster, component), owner=applied)
+    if trial:
+        trial.replace_pods(applied)
     if component != "pxc" and is_observed(applied):
         # Kubernetes' rolling update never replaces a pod that is not Ready.
         for pod in _broken_pods(ctx, component):

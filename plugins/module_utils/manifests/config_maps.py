@@ -10,30 +10,38 @@ from ..spec.cluster import Cluster
 from ..spec.quantity import parse_quantity
 from . import names
 from .labels import common_labels
-from .mysql_config import auto_tuned
+from .mysql_config import SYNCED_COMMITS, auto_tuned
 from .parts import manifest
 
+CONFIGURATION_FILE = "init.cnf"
+TUNING_FILE = "auto-config.cnf"
 
-def config_maps(cluster: Cluster) -> list[Object]:
+
+def config_maps(cluster: Cluster, *, syncs: bool) -> list[Object]:
     return [
         manifest(cluster, kinds.CONFIG_MAP, name, common_labels(cluster), data={file: text})
-        for name, (file, text) in _files(cluster).items()
+        for name, (file, text) in _files(cluster, syncs=syncs).items()
         if text
     ]
 
 
 def config_map_names(cluster: Cluster) -> list[str]:
     """Of all that the cluster can have, wanted or not."""
-    return list(_files(cluster))
+    return list(_files(cluster, syncs=True))
 
 
-def _files(cluster: Cluster) -> dict[str, tuple[str, str]]:
-    spec = cluster.spec
-    memory = dig(spec.pxc.resources, "limits", "memory")
+def tuning(cluster: Cluster, *, syncs: bool) -> str:
+    """Servers read this before the user's configuration, and no change of it restarts a pod."""
+    memory = dig(cluster.spec.pxc.resources, "limits", "memory")
     tuned = "" if memory is None else auto_tuned(cluster, math.ceil(parse_quantity(memory)))
-    files = {names.auto_tune_config(cluster): ("auto-config.cnf", tuned)}
+    return "\n".join([tuned or "[mysqld]", *SYNCED_COMMITS]) if syncs else tuned
+
+
+def _files(cluster: Cluster, *, syncs: bool) -> dict[str, tuple[str, str]]:
+    spec = cluster.spec
+    files = {names.auto_tune_config(cluster): (TUNING_FILE, tuning(cluster, syncs=syncs))}
     for component, file, settings, in_use in (
-        ("pxc", "init.cnf", spec.pxc, True),
+        ("pxc", CONFIGURATION_FILE, spec.pxc, True),
         ("haproxy", "haproxy-global.cfg", spec.haproxy, spec.haproxy.enabled),
         ("proxysql", "proxysql.cnf", spec.proxysql, spec.proxysql.enabled),
         ("logcollector", "fluentbit_custom.conf", spec.logcollector, True),

@@ -6,6 +6,9 @@ import re
 
 from ..spec.cluster import Cluster
 
+# Percona's images write the redo log once a second, so a power cut of all nodes would lose commits.
+SYNCED_COMMITS = ("innodb_flush_log_at_trx_commit = 1", "sync_binlog = 1")
+
 _MIB = 2**20
 _DEFAULT_CHUNK = 128 * _MIB
 _BYTES_PER_CONNECTION = 12582880

@@ -47,7 +47,8 @@ def render(
     for declared in clusters.values():
         cluster = effective_cluster(declared, {})
         strategies = cluster.spec.extensions.strategies
-        files = config_maps(cluster) if strategies.config_maps != "ignore" else []
+        syncs = cluster.spec.extensions.timings == "fast"
+        files = config_maps(cluster, syncs=syncs) if strategies.config_maps != "ignore" else []
         lookup = _lookup_among([*bundle.others, *files], cluster.namespace)
         result.objects += files
         if cert_manager and strategies.tls != "ignore" and not is_user_supplied(cluster, lookup):

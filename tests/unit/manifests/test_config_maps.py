@@ -13,11 +13,11 @@ MIB = 2**20
 
 
 def files(fields):
-    objects = objects_with(fields).values()
+    objects = objects_with({"extensions.timings": "percona"} | fields).values()
     return {obj["metadata"]["name"]: obj["data"] for obj in objects if obj["kind"] == "ConfigMap"}
 
 
-def test_a_plain_cluster_has_none():
+def test_a_plain_cluster_with_perconas_timings_has_none():
     assert files({}) == {}
 
 
