@@ -69,8 +69,8 @@ lab-operator: lab-operator-image
 	.lab/bin/kubectl delete pods --all --namespace=pxc-operator
 	ansible-playbook playbooks/operator.yml
 
-.PHONY: demo test test-unit test-integration test-lab test-molecule test-slow test-versions chaos
-demo test test-% chaos bench: export KUBECONFIG = $(CURDIR)/.lab/kubeconfig
+.PHONY: demo test test-unit test-integration test-lab test-molecule test-slow test-versions chaos soak
+demo test test-% chaos soak bench: export KUBECONFIG = $(CURDIR)/.lab/kubeconfig
 
 demo: lab-up
 	ansible-playbook playbooks/deploy.yml -e pxc_cr=examples/demo.yaml
@@ -102,6 +102,12 @@ test-versions: lab-up
 
 chaos: lab-up
 	pytest tests/chaos
+
+SEEDS ?= 1 2 3 4 5
+MINUTES ?= 12
+JOBS ?= 1
+soak: lab-up
+	pytest --numprocesses=$(JOBS) tests/soak --seeds="$(SEEDS)" --minutes=$(MINUTES)
 
 .PHONY: bench
 bench: lab-operator-image

@@ -69,7 +69,7 @@ def run_playbook(playbook, *options, fails=False, env=None, **variables):
         )
     )
     logging.info("%s", run.output)
-    assert run.failed == fails, run.output[-4000:]
+    assert fails in (None, run.failed), run.output[-4000:]
     assert "Traceback" not in run.output
     return run
 
