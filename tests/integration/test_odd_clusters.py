@@ -4,14 +4,11 @@ import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils import kinds
 from ansible_collections.pxc.k8s.plugins.module_utils.components import pxc
 from ansible_collections.pxc.k8s.plugins.module_utils.components.history import (
-    History,
-    read_history,
-    write_history,
+    read_lineage,
+    write_lineage,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.components.recovery import (
-    keep_history,
-    recover,
-)
+from ansible_collections.pxc.k8s.plugins.module_utils.components.history_keeping import keep_history
+from ansible_collections.pxc.k8s.plugins.module_utils.components.recovery import recover
 from ansible_collections.pxc.k8s.plugins.module_utils.components.rollout import roll_out
 from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests.secrets import applied_users_secret
@@ -22,13 +19,14 @@ from ansible_collections.pxc.k8s.plugins.module_utils.passes.secrets import (
     write_secret,
 )
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures import declared_users
+from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage import Choice
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import (
     Member,
     Phase,
     Position,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.recovery import Choice
 
+from tests.support.members import recorded
 from tests.support.podless import Podless, reasons, storage
 
 HISTORY = {
@@ -37,6 +35,7 @@ HISTORY = {
     "metadata": {"name": "db-pxc-history", "labels": {"app.kubernetes.io/instance": "db"}},
     "data": {"members": "3"},
 }
+EPHEMERAL = {"name": "datadir", "emptyDir": {}}
 SIDECAR_CLAIM = {
     "metadata": {"name": "logs"},
     "spec": storage("1Gi", accessModes=["ReadWriteOnce"])["volumeSpec"]["persistentVolumeClaim"],
@@ -56,7 +55,7 @@ def without_data_claims(namespace, volume):
 def test_the_history_lasts_as_long_as_the_data_whatever_sidecars_claim(namespace, volume, kept):
     db = without_data_claims(namespace, volume)
     db.put(HISTORY)
-    db.run("pxc")
+    db.run(None)
     assert (db.get(kinds.CONFIG_MAP, "db-pxc-history") is not None) == kept
 
 
@@ -72,7 +71,7 @@ def test_the_strategy_init_still_holds_after_the_history_could_not_be_written(na
     ctx = db.plan("config_maps")
     ctx.create_only = True
     with pytest.raises(PxcError, match="belongs to someone else"):
-        write_history(ctx, History(members=3))
+        write_lineage(ctx, recorded())
     assert ctx.create_only
 
 
@@ -111,12 +110,12 @@ def test_an_override_is_spent_even_if_a_member_never_returns(namespace):
     db = Podless(namespace, extensions={"recovery": override})
     lost, start = (Phase.STUCK, None), Position("uuid", 10)
     first = seeing(db, (Phase.SYNCED, start), (Phase.SYNCED, start), lost)
-    write_history(first, History(members=3, position=start, choice=Choice("db-pxc-1", "earlier")))
-    keep_history(first)
+    write_lineage(first, recorded(10, uuid="uuid", choice=Choice("db-pxc-1", "earlier")))
+    keep_history(first, {"spec": {"template": {"spec": {}}}})
 
     ahead, behind = (Phase.CRASHED, Position("uuid", 99)), (Phase.CRASHED, Position("uuid", 50))
     second = seeing(db, ahead, behind, lost)
-    write_history(second, read_history(first))
+    write_lineage(second, read_lineage(first))
     recover(second, {"spec": {"template": {"spec": {}}}})
     assert reasons(second.report.blocked) == ["MemberMissing"]
     assert "was used before" in second.report.blocked[0].message
@@ -148,7 +147,10 @@ def is_user_noted_as_applied(ctx):
 
 
 def test_users_are_applied_again_after_a_start_without_the_old_data(namespace):
-    ctx = Podless(namespace).plan("config_maps")
+    db = Podless(namespace)
+    for role in ("users", "tls"):
+        db.run(role)
+    ctx = db.plan("config_maps")
     note_a_user_as_applied(ctx)
     pxc.reconcile(ctx)
     assert not is_user_noted_as_applied(ctx)
@@ -161,9 +163,9 @@ def test_users_are_applied_again_when_the_members_have_founded_a_new_cluster(nam
     ctx = seeing(db, *[(Phase.SYNCED, Position(uuid, 1))] * 3)
     for pod in ctx.pods("pxc"):
         ctx.snapshot.put(pod | {"status": {"conditions": [{"type": "Ready", "status": "True"}]}})
-    write_history(ctx, History(members=3, position=Position("same", 1)))
+    write_lineage(ctx, recorded(1, uuid="same"))
     note_a_user_as_applied(ctx)
-    keep_history(ctx)
+    keep_history(ctx, {"spec": {"template": {"spec": {"volumes": [EPHEMERAL]}}}})
     assert is_user_noted_as_applied(ctx) == (uuid == "same")
 
 
@@ -174,7 +176,7 @@ def test_members_that_lost_their_empty_dirs_are_left_to_start_in_order(namespace
     stateful_set = db.get(kinds.STATEFUL_SET, "db-pxc")
     stateful_set["status"] = {"observedGeneration": 1, "updateRevision": "first"}
     ctx = seeing(db, (Phase.EMPTY, None), *[(Phase.MISSING, None)] * (size - 1))
-    write_history(ctx, History(members=size, position=Position("uuid", 10)))
+    write_lineage(ctx, recorded(10, members=size))
     ctx.report.changes.clear()
     recover(ctx, stateful_set)
     assert (ctx.report.changes, ctx.report.blocked) == ([], [])

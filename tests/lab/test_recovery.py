@@ -1,5 +1,7 @@
 """Members die, and no acknowledged row may."""
 
+import json
+
 import pytest
 
 from lab import faults
@@ -86,10 +88,12 @@ def test_empty_claims_that_were_made_beforehand_start_a_new_cluster(new_cluster)
 @pytest.mark.slow
 def test_going_behind_the_known_position_needs_the_users_word(cluster):
     cluster.edit({"pause": True}).deploy()
-    ahead = {"data": {"seqno": "999999999"}}
-    cluster.client.patch(cluster.get("configmap", "demo-pxc-history"), ahead)
+    record = cluster.get("configmap", "demo-pxc-history")
+    *earlier, current = json.loads(record["data"]["histories"])
+    histories = json.dumps([*earlier, current | {"reached": 999999999}])
+    cluster.client.patch(record, {"data": {"seqno": "999999999", "histories": histories}})
     cluster.edit({"pause": False})
-    assert "had reached position 999999999" in cluster.deploy(fails=True).output
+    assert f"had reached, {current['uuid']}:999999999" in cluster.deploy(fails=True).output
     assert "restarted the cluster" in cluster.edit(ACCEPT).deploy().output
     assert cluster.condition("Degraded")["reason"] == "OverrideLeft"
     cluster.edit({"extensions": {"recovery": None}}).deploy()

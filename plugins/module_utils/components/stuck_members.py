@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from .. import kinds
 from ..kube.client import ApiError
-from ..manifests import names
+from ..manifests import founding_guard, names
 from ..objects import Object, dig, is_terminating, name_of, ordinal_of
 from ..passes.context import Pass
 from ..passes.members import LOG_LINES, members, pod_of
@@ -18,6 +18,7 @@ from ..spec.quantity import parse_quantity
 
 # A member that founds a primary of its own looks the same for a moment.
 _SEARCH_SECONDS = 10
+_ON_THE_VOLUME = ("pxc-init", founding_guard.CONTAINER, "pxc")
 _MAY_BE_JOINING = (Phase.STARTING, Phase.SEARCHING, Phase.JOINING, Phase.NON_PRIMARY)
 
 
@@ -48,7 +49,7 @@ def skip_back_offs(ctx: Pass, stage: str) -> None:
     """
     for pod in ctx.pods("pxc"):
         trouble, tried = trouble_of(pod, ctx.now), ctx.recall("freshStarts", [])
-        if not trouble or trouble.container != "pxc" or is_terminating(pod):
+        if not trouble or trouble.container not in _ON_THE_VOLUME or is_terminating(pod):
             continue
         claim = ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, ordinal_of(pod)))
         size = dig(claim, "status", "capacity", "storage", default="")

@@ -13,7 +13,6 @@ from ansible_collections.pxc.k8s.plugins.module_utils.procedures.rollout import 
     broken_members,
     next_step,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.scaling import safe_replicas
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -115,27 +114,6 @@ def test_no_restart_while_another_member_is_away(members, writer, draining, seco
         assert all(other.phase == Phase.SYNCED for other in members)
     if isinstance(step, Restart) and step.member.name == writer:
         assert step.member.drained
-
-
-@given(clusters, st.integers(1, 7))
-def test_no_member_is_dropped_unless_those_that_stay_are_well(members, wanted):
-    size = len(members)
-    replicas = safe_replicas(
-        members, wanted=wanted, current=size, recorded=size, claimed=range(size)
-    )
-    assert replicas >= wanted
-    if replicas < size:
-        assert all(m.phase in (Phase.SYNCED, Phase.DONOR) for m in members[:replicas])
-
-
-def test_a_size_that_could_not_be_scheduled_can_be_taken_back():
-    members = [*map(member, range(3)), member(3, Phase.STUCK), member(4, Phase.MISSING)]
-    assert safe_replicas(members, wanted=3, current=5, recorded=3, claimed=range(3)) == 3
-
-
-def test_members_of_a_crashed_cluster_are_started_beyond_a_smaller_size():
-    members = [member(0, Phase.CRASHED)]
-    assert safe_replicas(members, wanted=1, current=1, recorded=3, claimed=range(5)) == 3
 
 
 def windows(**window):

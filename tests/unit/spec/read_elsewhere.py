@@ -13,7 +13,7 @@ READ_ELSEWHERE = {
     "procedures/maintenance.py": below(
         "extensions.maintenanceWindows.0.", "schedule duration timeZone"
     ),
-    "components/recovery.py": below("extensions.recovery.", "acceptDataLoss bootstrapFrom")
+    "components/history_keeping.py": below("extensions.recovery.", "acceptDataLoss bootstrapFrom")
     | {"pxc.autoRecovery"},
     "components/replication.py": below(CHANNEL, "name isSource")
     | below(f"{CHANNEL}sourcesList.0.", "host port weight")
