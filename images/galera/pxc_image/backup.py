@@ -14,9 +14,13 @@ from .stored_backup import ClaimBackup, CloudBackup, Summary, Tally
 from .tools import call
 
 _DONOR_SECONDS = 60
+_ARGUMENTS = ("XB_EXTRA_ARGS", "XBCLOUD_EXTRA_ARGS", "XBSTREAM_EXTRA_ARGS")
 
 
 def main() -> None:
+    if asked := [name for name in _ARGUMENTS if os.environ.get(name, "").strip()]:
+        # They may ask for encryption, and hold its key.
+        raise ImageError(f"this image cannot honour containerOptions.args ({', '.join(asked)})")
     destination = _destination()
     # Clears an earlier attempt, and tries the storage before any member is disturbed.
     destination.remove()

@@ -9,13 +9,16 @@ from typing import NamedTuple
 from .binlog import Gtid, events
 from .collector_metrics import METRICS, serve_metrics
 from .members import Member, synced_members
-from .object_store import Store
+from .object_store import Store, StoreError
 from .program import ImageError, log, mounted_password, run, setting
 from .stored_binlogs import StoredBinlog, stored_binlogs
 from .tools import call
 
 GAP_FILE = Path("/tmp/gap-detected")
 TIMELINE_FILE = Path("/tmp/pitr-timeline")
+ERROR_FILE = Path("/tmp/pitr-error")
+# Fewer may be a member's restart.
+_LASTING_FAILURES = 3
 
 
 class ServerBinlog(NamedTuple):
@@ -140,15 +143,22 @@ def main() -> None:
     # Wrong storage settings end the container, where an operator sees them.
     store.names("binlog_0")
     serve_metrics()
-    collector = Collector(store)
+    collector, failures = Collector(store), 0
     while True:
         try:
+            # Tries the store also while there is nothing to upload.
+            store.names("binlog_0")
             collector.collect()
         except ImageError as error:
             # Ending here would lose a gap file that nobody has read yet.
             METRICS["failure_total"] += 1
             log(str(error), "ERROR")
+            failures += 1
+            if isinstance(error, StoreError) or failures >= _LASTING_FAILURES:
+                ERROR_FILE.write_text(str(error))
         else:
+            failures = 0
+            ERROR_FILE.unlink(missing_ok=True)
             METRICS["success_total"] += 1
             METRICS["last_processing_timestamp"] = time.time()
         time.sleep(float(os.environ.get("COLLECT_SPAN_SEC", "60")))

@@ -28,6 +28,10 @@ _CONNECT_AND_READ_SECONDS = (5, 60)
 _RETRY_DELAYS = (1, 3)
 
 
+class StoreError(ImageError):
+    """The store did not answer, or refused."""
+
+
 class _Unparsed(Response):  # type: ignore[misc]
     def __init__(self, response: requests.Response, connection: Any) -> None:
         self.reply = response
@@ -93,7 +97,7 @@ class Store:
                 if reply.status_code < 500 and reply.status_code != 429:
                     break
             time.sleep(delay)
-        raise ImageError(problem)
+        raise StoreError(problem)
 
     def _connect(self) -> Any:
         """A new connection each time, since Libcloud's cannot be shared between threads."""

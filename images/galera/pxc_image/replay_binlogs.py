@@ -39,6 +39,8 @@ def main() -> None:
     # One session for all files: the binlogs may change this user's password.
     client = ["mariadb", "--no-defaults", "--binary-mode", "--skip-print-query-on-error"]
     client += ["--max-allowed-packet=1G", *login.tool_arguments()]
+    # They may create a table that was allowed when they were written.
+    client += ["--init-command=SET SESSION enforce_storage_engine = NULL"]
     with running(client, password=login.password, stdin=subprocess.PIPE) as session:
         assert session.stdin
         _apply(replay, store, binlogs, session.stdin)
