@@ -20,6 +20,7 @@ from tests.support.backups import (
 from tests.support.cluster import ONE_MEMBER, LabCluster
 from tests.support.stores import stored
 
+ENCRYPT = ["--encrypt=AES256", "--encrypt-key=not-the-key"]
 FAILURES = {
     "wrong-key": "refused the credentials",
     "wrong-azure-key": "refused the credentials",
@@ -28,6 +29,7 @@ FAILURES = {
     "no-ca-secret": 'secret "absent" not found',
     "untrusted": "certificate is not trusted",
     "closed-port": "cannot be reached",
+    "encrypted": "cannot honour containerOptions.args",
 }
 
 
@@ -44,6 +46,7 @@ def cluster(lab, kubectl, module_namespace, tmp_path_factory):
         "no-bucket": s3_storage(prefix, bucket="absent"),
         "no-secret": s3_storage(prefix, credentialsSecret="absent"),
         "no-ca-secret": s3_storage(prefix, caBundle={"name": "absent", "key": "root"}, **tls),
+        "encrypted": s3_storage(prefix) | {"containerOptions": {"args": {"xtrabackup": ENCRYPT}}},
         "untrusted": s3_storage(prefix, **tls),
         # The cluster's own headless Service: the name resolves, and nothing listens there.
         "closed-port": s3_storage(prefix, endpointUrl="http://demo-pxc:9"),
@@ -88,6 +91,20 @@ def test_the_playbook_takes_a_backup_once(lab, cluster):
     assert "first" in cluster.run("status").output
 
 
+def test_a_backup_that_is_made_again_without_its_status_takes_no_other(lab, cluster):
+    before = backups_of(cluster)["first"]
+    everything = stored(lab, f"s3://{stores.BUCKET}/{cluster.namespace}/")
+    cluster.kubectl("delete", "pxc-backup/first", "-n", cluster.namespace, "--cascade=foreground")
+    kept = ("name", "namespace", "labels", "annotations")
+    metadata = {key: value for key, value in before["metadata"].items() if key in kept}
+    cluster.client.create(
+        {key: before[key] for key in ("apiVersion", "kind", "spec")} | {"metadata": metadata}
+    )
+    cluster.run("backup", pxc_backup="first")
+    assert backups_of(cluster)["first"]["status"] == before["status"]
+    assert stored(lab, f"s3://{stores.BUCKET}/{cluster.namespace}/") == everything
+
+
 @pytest.mark.parametrize(
     ("name", "options", "said"),
     [
@@ -114,7 +131,7 @@ def test_deleting_the_data_spares_the_other_backups(lab, cluster, storage):
     assert stored(lab, backups_of(cluster)["first"]["status"]["destination"])
 
 
-def test_failures_name_their_cause_long_before_the_job_would_give_up(cluster):
+def test_failures_name_their_cause_long_before_the_job_would_give_up(lab, cluster):
     for storage in FAILURES:
         back_up(cluster, storage, storage=storage, wait=False)
     for storage in FAILURES:
@@ -122,6 +139,7 @@ def test_failures_name_their_cause_long_before_the_job_would_give_up(cluster):
         assert FAILURES[storage] in message
         assert "not-the-key" not in message
         assert backups_of(cluster)[storage]["status"]["state"] == "Failed"
+    assert not stored(lab, backups_of(cluster)["encrypted"]["status"]["destination"])
     wait_until(
         lambda: not any(job["status"].get("active") for job in cluster.get("jobs")), "idle Jobs"
     )

@@ -14,6 +14,7 @@ from ..manifests.backup_setup import CONTAINER, BackupSetup, Schedule, job_name,
 from ..objects import Object, dig, is_owned_by, is_terminating, name_of, uid_of
 from ..procedures.backup import next_step, site_of
 from ..procedures.backup_deletion import next_deletion_step
+from ..procedures.backup_history import readable_lineage
 from ..procedures.backup_schedule import expired, expiry
 from ..procedures.backup_steps import Facts, Site, Step, Write, needs_work, state_of
 from ..procedures.job_outcome import JobView, has_completed, pods_in
@@ -25,7 +26,7 @@ Act = Callable[[str, Callable[[], object]], None]
 DELETIONS_AT_ONCE = 10
 
 _LOG_LINES = 200
-_MOST_STEPS = 16
+_MOST_STEPS = 20
 _REFUSED = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.UNPROCESSABLE_ENTITY)
 _OVERTAKEN = (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND)
 _UID_SUFFIX = len("-00000000-0000-0000-0000-000000000000")
@@ -39,8 +40,11 @@ class BackupDriver:
         self.dry = dry
 
     def site(self, cluster: Object | None, setup: BackupSetup | None) -> Site:
-        members = self._get(kinds.STATEFUL_SET, f"{name_of(cluster)}-pxc") if cluster else None
-        return site_of(cluster, members, setup)
+        if cluster is None:
+            return site_of(None, None, setup, None)
+        members = self._get(kinds.STATEFUL_SET, f"{name_of(cluster)}-pxc")
+        history = self._get(kinds.CONFIG_MAP, f"{name_of(cluster)}-pxc-history")
+        return site_of(cluster, members, setup, readable_lineage(history))
 
     def advance(self, name: str, site: Site) -> tuple[Object | None, Step]:
         """The Backup as it is afterwards, and what it waits for."""
@@ -104,14 +108,15 @@ class BackupDriver:
         return facts if facts.job or state_of(backup) or site.obstacle else self._with_place(facts)
 
     def _with_place(self, facts: Facts) -> Facts:
-        others = self.client.list(kinds.BACKUP, self.namespace) if facts.removal is None else []
+        deleting = is_terminating(facts.backup) and facts.removal is None
+        others = self.client.list(kinds.BACKUP, self.namespace) if deleting else []
         taken = frozenset(
             destination
             for other in others
             if uid_of(other) != uid_of(facts.backup)
             and (destination := dig(other, "status", "destination"))
             # Of two that are deleted together, either may remove the data.
-            and not (is_terminating(other) and is_terminating(facts.backup))
+            and not is_terminating(other)
         )
         destination = dig(facts.backup, "status", "destination", default="")
         scheme, _slash, name = destination.partition("/")

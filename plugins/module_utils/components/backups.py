@@ -5,13 +5,17 @@ from __future__ import annotations
 from .. import kinds
 from ..manifests.backup_setup import job_name
 from ..manifests.backup_templates import backup_setup
+from ..manifests.founding_guard import history_name
 from ..objects import Object, dig, is_owned_by, is_terminating, name_of
 from ..passes.context import Pass
 from ..passes.health import live_workload
 from ..procedures.backup import site_of
-from ..procedures.backup_steps import FAILED, Step, is_finished, needs_work, state_of
+from ..procedures.backup_history import readable_lineage
+from ..procedures.backup_record import keep_record
+from ..procedures.backup_steps import FAILED, Site, Step, is_finished, needs_work, state_of
 from ..procedures.drill import newest_backup
 from ..procedures.job_outcome import has_ended
+from ..procedures.lineage import Lineage
 from .backup_driver import DELETIONS_AT_ONCE, BackupDriver
 
 # A log line or a pod's event may be all that changes, and neither wakes the operator.
@@ -20,6 +24,7 @@ _LOOK_AGAIN_SECONDS = 10
 
 def reconcile(ctx: Pass) -> None:
     _advance(ctx)
+    _keep_records(ctx)
 
 
 def finalize(ctx: Pass) -> None:
@@ -60,14 +65,37 @@ def driver_of(ctx: Pass) -> BackupDriver:
     return BackupDriver(ctx.client, ctx.namespace, ctx.act, dry=ctx.dry)
 
 
+def lineage_of(ctx: Pass) -> Lineage | None:
+    return readable_lineage(ctx.get(kinds.CONFIG_MAP, history_name(ctx.cluster)))
+
+
+def site_in(ctx: Pass) -> Site:
+    members, setup = live_workload(ctx, "pxc"), backup_setup(ctx.cluster)
+    return site_of(ctx.resource | {"status": ctx.status}, members, setup, lineage_of(ctx))
+
+
+def note_on(ctx: Pass, backup: Object, body: Object, subresource: str = "") -> None:
+    """Bookkeeping: it makes a pass due, but is no change to report."""
+    ctx.report.remembered.append(ctx.component)
+    if not ctx.dry:
+        backup.update(ctx.client.patch(backup, body, subresource=subresource))
+
+
+def _keep_records(ctx: Pass) -> None:
+    """For Backups that someone else has ended, and for what became known of them later."""
+    for backup in backups(ctx):
+        if is_finished(backup) and not is_terminating(backup):
+            for write in keep_record(backup):
+                note_on(ctx, backup, write.body or {})
+
+
 def _advance(ctx: Pass) -> list[tuple[Object, Step]]:
     due = sorted(filter(needs_work, backups(ctx)), key=lambda b: b["metadata"]["creationTimestamp"])
     if not due:
         return []
     deleted = list(filter(is_terminating, due))[:DELETIONS_AT_ONCE]
     due = deleted + [backup for backup in due if not is_terminating(backup)]
-    members = live_workload(ctx, "pxc")
-    site = site_of(ctx.resource | {"status": ctx.status}, members, backup_setup(ctx.cluster))
+    site = site_in(ctx)
     advanced = []
     for backup in due:
         after, step = driver_of(ctx).advance(name_of(backup), site)

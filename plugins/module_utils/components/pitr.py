@@ -12,10 +12,10 @@ from ..kube.client import ApiError
 from ..kube.streams import execute
 from ..manifests import names
 from ..manifests.backup_templates import storage_source
-from ..manifests.pitr import COMPONENT, collector_objects
+from ..manifests.binlog_folder import in_folder
+from ..manifests.pitr import COMPONENT, collector_objects, folder_of
 from ..objects import (
     Object,
-    created_at,
     dig,
     is_terminating,
     name_of,
@@ -25,6 +25,7 @@ from ..objects import (
 from ..passes.context import Pass
 from ..passes.diagnosis import explain
 from ..passes.health import is_serving
+from ..procedures.backup_history import binlog_folder, continued_in, relying_on
 from ..procedures.binlogs import (
     GAP_FILE,
     GAP_MESSAGE,
@@ -36,8 +37,9 @@ from ..procedures.binlogs import (
     read_collected,
 )
 from ..procedures.conditions import set_condition
+from ..procedures.drill import newest_backup
 from ..procedures.restore_stages import Stage, members_at
-from .backups import backups, latest_backup
+from .backups import backups, latest_backup, lineage_of
 from .restore_gap_marks import mark_gaps
 from .restore_record import read_run, succeeded_restores
 
@@ -54,15 +56,14 @@ def reconcile(ctx: Pass) -> None:
 def _reconcile_collector(ctx: Pass) -> None:
     name = names.workload(ctx.cluster, COMPONENT)
     last = next(reversed(succeeded_restores(ctx)), {})
-    wanted = (
-        [] if _is_switching(ctx) else collector_objects(ctx.cluster, ctx.get, last.get("uid", ""))
-    )
+    wanted = collector_objects(ctx.cluster, ctx.get, last.get("uid", ""), _folder(ctx))
     live = ctx.get(kinds.DEPLOYMENT, name)
-    if not wanted:
+    if not wanted or _is_switching(ctx):
         _remove(ctx, live)
         return
     ctx.remember("binlogCollector", True)
-    if live is None and (read_run(ctx) or not is_serving(ctx)):
+    lineage = lineage_of(ctx)
+    if live is None and (read_run(ctx) or not is_serving(ctx) or (lineage and lineage.opening)):
         return
     deployment, *_others = [ctx.apply(obj) for obj in wanted]
     observe_collector(ctx)
@@ -75,7 +76,7 @@ def collector_store(ctx: Pass) -> Object | None:
     settings = ctx.cluster.spec.backup
     if not settings.pitr.enabled:
         return None
-    return storage_source(settings.storages[settings.pitr.storage_name])
+    return in_folder(storage_source(settings.storages[settings.pitr.storage_name]), _folder(ctx))
 
 
 def collector_pods(ctx: Pass) -> list[Object]:
@@ -91,9 +92,14 @@ def observe_collector(ctx: Pass) -> Collected:
             if collected := _ask(ctx, pod):
                 ctx.shared[COMPONENT] = collected
                 _note_gap(ctx, pod, collected)
-                _note_reach(ctx, collected.latest)
+                _note_reach(ctx, pod, collected.latest)
     found: Collected = ctx.shared[COMPONENT]
     return found
+
+
+def _folder(ctx: Pass) -> str:
+    lineage = lineage_of(ctx)
+    return binlog_folder(lineage.current if lineage else None, ctx.namespace)
 
 
 def _was_on(ctx: Pass) -> bool:
@@ -134,20 +140,20 @@ def _note_gap(ctx: Pass, pod: Object, collected: Collected) -> None:
     if collected.gap_at is None:
         return
     message = f"{GAP_MESSAGE} {collected.gap_after} were not found"
-    for backup in cut_off_by(collected.gap_at, backups(ctx)):
+    for backup in cut_off_by(collected.gap_at, _served_by(ctx, pod)):
         write = _status_write(ctx, backup, False, "BinlogGapDetected", message)
         ctx.act(f"marked backup {name_of(backup)} as followed by a gap in the binlogs", write)
     remove = partial(execute, ctx.client, pod, COMPONENT, ["rm", "-f", GAP_FILE])
     ctx.act("acknowledged the collector's gap", remove)
 
 
-def _note_reach(ctx: Pass, latest: datetime | None) -> None:
-    backup = latest_backup(ctx)
-    if backup is None or latest is None or has_gap(backup) or not _is_of_this_data(ctx, backup):
+def _note_reach(ctx: Pass, pod: Object, latest: datetime | None) -> None:
+    backup = newest_backup(_continued_by(ctx, pod), ctx.name)
+    if backup is None or latest is None or has_gap(backup):
         return
     status = backup["status"]
     known = status.get("latestRestorableTime") or status.get("completed", "")
-    if timestamp(latest) > known and status["destination"].partition("/")[0] != "pvc":
+    if timestamp(latest) > known:
         message = "binlogs are stored up to latestRestorableTime"
         write = _status_write(
             ctx, backup, True, "BinlogsUploaded", message, latestRestorableTime=timestamp(latest)
@@ -158,10 +164,13 @@ def _note_reach(ctx: Pass, latest: datetime | None) -> None:
             write()
 
 
-def _is_of_this_data(ctx: Pass, backup: Object) -> bool:
-    """Binlogs that follow a restore do not continue a backup from before it."""
-    restored = (datetime.fromisoformat(entry["completed"]) for entry in succeeded_restores(ctx))
-    return all(moment <= created_at(backup) for moment in restored)
+def _served_by(ctx: Pass, pod: Object) -> list[Object]:
+    return relying_on(folder_of(pod), lineage_of(ctx), backups(ctx))
+
+
+def _continued_by(ctx: Pass, pod: Object) -> list[Object]:
+    restored = [datetime.fromisoformat(entry["completed"]) for entry in succeeded_restores(ctx)]
+    return continued_in(folder_of(pod), lineage_of(ctx), backups(ctx), restored)
 
 
 def _status_write(

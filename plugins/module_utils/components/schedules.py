@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from .. import kinds
 from ..manifests.backup_schedule import (
     COMPONENT,
@@ -11,17 +13,27 @@ from ..manifests.backup_schedule import (
     schedule_files,
     schedules_of,
 )
+from ..manifests.backup_setup import Schedule
+from ..manifests.backup_storage import secret_keys
+from ..manifests.backup_templates import storage_source
 from ..manifests.scheduler import SCHEDULE_KINDS
-from ..objects import Object, annotations_of, name_of
+from ..objects import Object, annotations_of, describe, name_of
 from ..passes.context import Pass
+from ..procedures.backup_history import backup_after_break, break_before, of_history, served_history
 from ..procedures.backup_schedule import has_open_run, lapse
+from ..procedures.backup_steps import Write, is_finished
+from ..procedures.lineage import History
 from ..scheduler import backup_run
 from ..scheduler.program import program_of
-from .backups import backups, driver_of
+from .backups import backups, driver_of, lineage_of, site_in
+from .restore_record import read_run
+
+_COVERED = "backupAfterBreak"
 
 
 def reconcile(ctx: Pass) -> None:
     schedules = schedules_of(ctx.cluster)
+    _cover_break(ctx, schedules)
     if not schedules:
         remove_schedules(ctx, COMPONENT, "backupSchedules")
         return
@@ -35,6 +47,8 @@ def reconcile(ctx: Pass) -> None:
     for schedule, cron_job in zip(schedules, cron_jobs, strict=True):
         if trouble := lapse(schedule, ctx.apply(cron_job), backups(ctx), ctx.now):
             ctx.warning("ScheduledBackupMissing", trouble)
+        if lacking := _lacking_secret(ctx, schedule.storage):
+            ctx.warning("BackupSecretMissing", f"schedule {schedule.name} cannot run: {lacking}")
         if not ctx.create_only:
             driver_of(ctx).expire(schedule, backups(ctx))
     ctx.prune(ctx.find(kinds.CRON_JOB, COMPONENT), keep=cron_jobs)
@@ -45,6 +59,52 @@ def remove_schedules(ctx: Pass, component: str, memory: str) -> None:
     if ctx.recall(memory) and not ctx.create_only:
         ctx.prune([live for kind in SCHEDULE_KINDS for live in ctx.find(kind, component)])
         ctx.remember(memory, None)
+
+
+def _cover_break(ctx: Pass, schedules: Sequence[Schedule]) -> None:
+    """No backup from before a break leads to the data of today."""
+    lineage = lineage_of(ctx)
+    history = served_history(lineage)
+    if not (lineage and history and break_before(history) and ctx.cluster.spec.backup.storages):
+        return
+    since = of_history(history, lineage, backups(ctx))
+    if any(map(is_finished, since)) or read_run(ctx):
+        return
+    coming = name_of(since[0]) if since else _back_up_once(ctx, history, schedules)
+    advice = f"backup {coming} is under way" if coming else "take one"
+    ctx.warning(
+        "BackupNeeded",
+        f"the data began a new history with {break_before(history)}, and has no backup since, "
+        f"so no later point in time can be restored: {advice}",
+    )
+
+
+def _back_up_once(ctx: Pass, history: History, schedules: Sequence[Schedule]) -> str:
+    """The name of the Backup, if one was asked for now."""
+    if not schedules or ctx.recall(_COVERED) == history.uuid or site_in(ctx).obstacle:
+        return ""
+    settings = ctx.cluster.spec.backup
+    # A replay needs the backup in the same kind of storage as the binlogs.
+    kind = settings.storages[settings.pitr.storage_name].type if settings.pitr.enabled else None
+    storage = min((s.storage for s in schedules), key=lambda s: settings.storages[s].type != kind)
+    backup = backup_after_break(history, ctx.name, ctx.namespace, storage)
+    driver = driver_of(ctx)
+    if refusal := driver.perform([Write(f"created {describe(backup)}", "create", backup)]):
+        ctx.warning("BackupFailed", f"backup {name_of(backup)}: {refusal}")
+        return ""
+    # The run may end with this pass, and the Job then needs no other.
+    driver.advance(name_of(backup), site_in(ctx))
+    ctx.remember(_COVERED, history.uuid)
+    return name_of(backup)
+
+
+def _lacking_secret(ctx: Pass, storage: str) -> str:
+    for name, key in secret_keys(storage_source(ctx.cluster.spec.backup.storages[storage])):
+        if ctx.get(kinds.SECRET, name) is None:
+            return f"Secret {name} of storage {storage} does not exist"
+        if key not in ctx.secret(name):
+            return f"Secret {name} of storage {storage} has no key {key}"
+    return ""
 
 
 def _doubts_account(ctx: Pass, desired: Object) -> bool:

@@ -14,6 +14,7 @@ from ..spec.versions import Feature
 from . import names
 from .backup_setup import DELETE_BACKUP, DELETE_S3_BACKUP, Schedule, lock_name
 from .backup_templates import backup_labels, backup_setup
+from .founding_guard import history_name
 from .rbac import rule
 from .scheduler import Program, cron_job, program_account, program_files
 
@@ -78,6 +79,7 @@ def _rules(cluster: Cluster) -> list[Object]:
     rules = [
         rule(kinds.CLUSTER, "get", cluster.name),
         rule(kinds.STATEFUL_SET, "get", names.workload(cluster, "pxc")),
+        rule(kinds.CONFIG_MAP, "get", history_name(cluster)),
         rule(kinds.BACKUP, "get list create patch" + (" delete" if expires else "")),
         rule(kinds.BACKUP, "patch", subresource="status"),
         rule(kinds.JOB, "get create patch delete"),

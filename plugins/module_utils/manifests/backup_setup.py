@@ -7,17 +7,13 @@ the typed spec is worked out beforehand, in backup_templates.py.
 from __future__ import annotations
 
 import copy
-import zlib
-from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from itertools import count
+from datetime import datetime
 from typing import Any, TypedDict
 
 from .. import kinds
 from ..objects import (
     Object,
-    annotations_of,
     created_at,
     dig,
     name_of,
@@ -104,12 +100,12 @@ def job_name(backup: Object, setup: BackupSetup | None) -> str:
 
 
 def starting_status(
-    backup: Object, setup: BackupSetup, template: StorageTemplate, taken: Collection[str] = ()
+    backup: Object, setup: BackupSetup, template: StorageTemplate, binlog_folder: str = ""
 ) -> Object:
-    """What to record before the Job exists. `taken` are the destinations of other Backups."""
+    """What to record before the Job exists."""
     job = job_name(backup, setup)
     if template["claim"] is None:
-        destination = _free_destination(backup, template["status"], taken)
+        destination = cloud_destination(template["status"], _cloud_name(backup, binlog_folder))
     elif setup.unique_claim_names:
         claim = f"{job}-{created_at(backup):%Y%m%d%H%M%S}-{uid_of(backup)[:8]}"
         destination = Destination("filesystem", claim.rstrip("-"))
@@ -118,16 +114,11 @@ def starting_status(
     return template["status"] | {"destination": str(destination), "extensions": {"job": job}}
 
 
-def _free_destination(backup: Object, source: Object, taken: Collection[str]) -> Destination:
-    """The scripts begin by emptying their destination, so two Backups must never share one."""
-    moment = created_at(backup)
-    if SCHEDULED_BY in annotations_of(backup):
-        # CronJobs all fire on the minute, also those of a namesake that shares the bucket.
-        moment = moment.replace(second=zlib.crc32(backup["metadata"]["namespace"].encode()) % 60)
-    moments = (moment + timedelta(seconds=seconds) for seconds in count())
-    names = (f"{backup['spec']['pxcCluster']}-{each:%Y-%m-%d-%H:%M:%S}-full" for each in moments)
-    places = (cloud_destination(source, name) for name in names)
-    return next(place for place in places if str(place) not in taken)
+def _cloud_name(backup: Object, binlog_folder: str) -> str:
+    """The scripts begin by emptying their destination, and namesakes may share a bucket."""
+    moment = f"{created_at(backup):%Y-%m-%d-%H:%M:%S}"
+    parts = (backup["spec"]["pxcCluster"], moment, uid_of(backup)[:8], binlog_folder, "full")
+    return "-".join(filter(None, parts))
 
 
 def backup_claim(backup: Object, template: StorageTemplate) -> Object | None:

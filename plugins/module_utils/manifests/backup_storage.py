@@ -69,6 +69,15 @@ def azure_credentials_env(azure: Object, prefix: str = "") -> list[Object]:
     return secret_env(azure["credentialsSecret"], **keys)
 
 
+def secret_keys(source: Object) -> list[tuple[str, str]]:
+    """The Secrets, each with a key, without which no pod for this storage starts."""
+    variables = s3_credentials_env(source.get("s3", {}))
+    variables += azure_credentials_env(source["azure"]) if "azure" in source else []
+    selectors = [entry["valueFrom"]["secretKeyRef"] for entry in variables]
+    selectors += filter(None, [dig(source, "s3", "caBundle")])
+    return [(selector["name"], selector["key"]) for selector in selectors]
+
+
 def storage_env(source: Object) -> list[Object]:
     """What the backup scripts need to reach the source's destination; nothing for a claim."""
     destination = parse_destination(source["destination"])

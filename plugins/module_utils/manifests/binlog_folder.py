@@ -12,7 +12,8 @@ import re
 from ..objects import Object
 
 _HOLDERS = {"s3": "bucket", "azure": "container"}
-_IN_BACKUP_NAME = re.compile(r":\d\d-[0-9a-f]{8}-(h[0-9a-f]{12})-full/?$")
+_FOLDER = "h[0-9a-f]{12}"
+_IN_BACKUP_NAME = re.compile(rf":\d\d-[0-9a-f]{{8}}-({_FOLDER})-full/?$")
 
 
 def folder_name(namespace: str, history: str) -> str:
@@ -26,10 +27,16 @@ def folder_after(destination: str) -> str:
     return named[1] if named else ""
 
 
+def folder_in(place: str) -> str:
+    """Of a bucket or container with its prefix."""
+    last = place.rstrip("/").rpartition("/")[2]
+    return last if re.fullmatch(_FOLDER, last) else ""
+
+
 def in_folder(store: Object, folder: str) -> Object:
     kind = store["storage_type"]
     place = store[kind][_HOLDERS[kind]].rstrip("/")
-    if not folder or place.endswith(f"/{folder}"):
+    if not folder or folder_in(place) == folder:
         return store
     return store | {kind: store[kind] | {_HOLDERS[kind]: f"{place}/{folder}"}}
 

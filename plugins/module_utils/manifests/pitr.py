@@ -10,6 +10,7 @@ from ..spec.versions import Feature
 from . import names, volumes
 from .backup_storage import azure_credentials_env, ca_bundle, s3_credentials_env, verify_tls_env
 from .backup_templates import storage_source
+from .binlog_folder import folder_in, in_folder
 from .init_containers import BIN_MOUNT, BIN_VOLUME, init_container
 from .labels import component_labels
 from .parts import compact, container_ports, empty_dir, env, manifest
@@ -19,9 +20,12 @@ from .secrets import restart_annotations
 
 COMPONENT = "pitr"
 _PORT = 8080
+_PLACE_VARIABLES = ("S3_BUCKET_URL", "AZURE_CONTAINER_PATH")
 
 
-def collector_objects(cluster: Cluster, lookup: Lookup, last_restore: str = "") -> list[Object]:
+def collector_objects(
+    cluster: Cluster, lookup: Lookup, last_restore: str = "", folder: str = ""
+) -> list[Object]:
     """The Deployment first. `last_restore` identifies the restore that the data came from."""
     settings = cluster.spec.backup
     if not settings.pitr.enabled or cluster.spec.pause:
@@ -41,7 +45,10 @@ def collector_objects(cluster: Cluster, lookup: Lookup, last_restore: str = "") 
     spec = {
         "replicas": 1,
         "selector": {"matchLabels": selector},
-        "template": {"metadata": compact(metadata), "spec": _pod(cluster, labels, last_restore)},
+        "template": {
+            "metadata": compact(metadata),
+            "spec": _pod(cluster, labels, last_restore, folder),
+        },
     }
     own_labels = {} if cluster.has(Feature.UNLABELLED_PITR) else labels
     objects = [manifest(cluster, kinds.DEPLOYMENT, name, own_labels, spec=spec)]
@@ -53,6 +60,13 @@ def collector_objects(cluster: Cluster, lookup: Lookup, last_restore: str = "") 
         }
         objects.append(manifest(cluster, kinds.SERVICE, name, {}, spec=service))
     return objects
+
+
+def folder_of(pod: Object) -> str:
+    """The one that this collector uploads to."""
+    variables = (each for part in pod["spec"]["containers"] for each in part.get("env", []))
+    places = (each.get("value", "") for each in variables if each["name"] in _PLACE_VARIABLES)
+    return folder_in(next(places, ""))
 
 
 def binlog_source_env(source: Object) -> list[Object]:
@@ -114,10 +128,10 @@ def _container(cluster: Cluster, source: Object, last_restore: str) -> Object:
     }
 
 
-def _pod(cluster: Cluster, labels: dict[str, str], last_restore: str) -> Object:
+def _pod(cluster: Cluster, labels: dict[str, str], last_restore: str, folder: str) -> Object:
     settings = cluster.spec.backup
     storage = settings.storages[settings.pitr.storage_name]
-    source = storage_source(storage)
+    source = in_folder(storage_source(storage), folder)
     pod_volumes, mounts = [volumes.passwords_volume(cluster)], [volumes.PASSWORDS_MOUNT]
     init_containers = []
     if cluster.has(Feature.INIT_SCRIPTS):

@@ -29,6 +29,8 @@ from ..objects import (
     owners_of,
     timestamp,
 )
+from .backup_history import binlog_folder, recorded_history, served_history
+from .backup_record import is_claim_of, keep_record, recall_status
 from .backup_steps import (
     FAILED,
     RUNNING,
@@ -41,18 +43,23 @@ from .backup_steps import (
     Write,
     create,
     delete,
-    is_claim_of,
     is_finished,
     record,
     release_job,
     state_of,
 )
 from .job_outcome import JobView, cause_of, has_completed, has_ended, pods_in
+from .lineage import Lineage
 
 _TTL = "ttlSecondsAfterFinished"
 
 
-def site_of(cluster: Object | None, members: Object | None, setup: BackupSetup | None) -> Site:
+def site_of(
+    cluster: Object | None,
+    members: Object | None,
+    setup: BackupSetup | None,
+    lineage: Lineage | None,
+) -> Site:
     """Health comes from the StatefulSet: with no operator, the cluster's status may be days old."""
     wanted = dig(members, "spec", "replicas", default=0)
     ready = dig(members, "status", "readyReplicas", default=0)
@@ -70,13 +77,15 @@ def site_of(cluster: Object | None, members: Object | None, setup: BackupSetup |
         obstacle = f"{ready} of {wanted} members are ready and unsafeFlags.backupIfUnhealthy is off"
     else:
         obstacle = ""
-    return Site(cluster is not None and not is_terminating(cluster), setup, obstacle)
+    return Site(cluster is not None and not is_terminating(cluster), setup, obstacle, lineage)
 
 
 def next_step(facts: Facts) -> Step:
     status = facts.backup.get("status", {})
     if status.get("completed") or status.get("error"):
         return _close(facts)
+    if writes := recall_status(facts.backup):
+        return Step(writes)
     if facts.refusal:
         return _fail(facts, facts.refusal)
     if facts.own_job:
@@ -146,10 +155,15 @@ def _launch(facts: Facts, setup: BackupSetup, template: StorageTemplate) -> Step
     backup = facts.backup
     status = backup.get("status", {})
     retyped = status.get("storage_type") != template["status"]["storage_type"]
-    shared = template["claim"] is None and status.get("destination") in facts.taken
-    if retyped or shared or not status.get("destination"):
-        placed = starting_status(backup, setup, template, facts.taken)
+    history = served_history(facts.site.lineage)
+    overtaken = history and history.uuid != recorded_history(backup)
+    if retyped or overtaken or not status.get("destination"):
+        folder = binlog_folder(history, backup["metadata"]["namespace"])
+        placed = starting_status(backup, setup, template, folder)
+        placed["extensions"] |= {"history": history.uuid} if history else {}
         return Step((record(backup, "chose the destination of", placed),))
+    if writes := keep_record(backup):
+        return Step(writes)
     claim = backup_claim(backup, template)
     if claim and facts.claim is None:
         return Step((create(claim, backup, owned=False),))
@@ -164,8 +178,10 @@ def _launch(facts: Facts, setup: BackupSetup, template: StorageTemplate) -> Step
 
 def _follow(facts: Facts, view: JobView) -> Step:
     backup, job, obstacle = facts.backup, view.job, facts.site.obstacle
+    completed = dig(job, "status", "completionTime", default=timestamp(facts.now))
+    if _has_changed_history(facts, datetime.fromisoformat(completed)):
+        return _fail(facts, "the cluster's data began a new history before it ended; take another")
     if has_completed(job):
-        completed = dig(job, "status", "completionTime", default=timestamp(facts.now))
         return Step((record(backup, "completed", {"completed": completed}),))
     cause = cause_of(view, facts.now)
     if cause and cause.final:
@@ -198,9 +214,18 @@ def _follow(facts: Facts, view: JobView) -> Step:
     return _wait(facts, why, "runningDeadlineSeconds", since)
 
 
+def _has_changed_history(facts: Facts, moment: datetime) -> bool:
+    """A Job that starts over would store data that the binlogs in its name do not continue."""
+    lineage, begun_in = facts.site.lineage, recorded_history(facts.backup)
+    history = lineage.at(moment) if lineage else None
+    return bool(history and begun_in and history.uuid != begun_in)
+
+
 def _close(facts: Facts) -> Step:
     """The verdict is recorded: let go of the Job and the lock, and only then show the state."""
     backup = facts.backup
+    if writes := keep_record(backup):
+        return Step(writes)
     writes = _retire(facts, facts.own_job) if facts.own_job else ()
     if facts.lock and _holds_lock(facts):
         writes += (delete(facts.lock, "the backup has ended"),)

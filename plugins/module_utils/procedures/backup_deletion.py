@@ -8,6 +8,7 @@ from ..errors import PxcError
 from ..manifests.backup_removal import removal_job
 from ..manifests.backup_storage import parse_destination, storage_env
 from ..objects import describe, dig, finalizers_of, is_terminating, name_of
+from .backup_record import is_claim_of, origin_of
 from .backup_steps import (
     BACKUP_FINALIZERS,
     DELETE_DATA,
@@ -18,7 +19,6 @@ from .backup_steps import (
     create,
     delete,
     drop_finalizers,
-    is_claim_of,
     release_job,
     state_of,
 )
@@ -41,6 +41,8 @@ def next_deletion_step(facts: Facts) -> Step:
         return Step((delete(own.job, "the backup is being deleted"),))
     if destination in facts.taken:
         return _release(facts, "another Backup refers to it")
+    if (home := origin_of(backup)["namespace"]) != backup["metadata"]["namespace"]:
+        return _release(facts, f"this is a copy of a Backup of namespace {home}")
     try:
         storage_env(backup["status"])
     except PxcError as error:

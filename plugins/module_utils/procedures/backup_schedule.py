@@ -9,7 +9,8 @@ from datetime import datetime, timedelta
 
 from .. import kinds
 from ..manifests.backup_setup import SCHEDULED_BY, Schedule
-from ..objects import Object, condition_of, created_at, dig, is_terminating, labels_of, name_of
+from ..objects import Object, condition_of, dig, is_terminating, labels_of, name_of
+from .backup_record import asked_at
 from .backup_steps import (
     DELETE_DATA,
     FAILED,
@@ -63,7 +64,7 @@ def backups_of(schedule: Schedule, backups: Iterable[Object]) -> list[Object]:
         if dig(backup, "spec", "pxcCluster") == schedule.cluster
         and schedule.ancestor in map(labels_of(backup).get, _ANCESTOR_LABELS)
     )
-    return sorted(ours, key=lambda backup: (created_at(backup), name_of(backup)), reverse=True)
+    return sorted(ours, key=lambda backup: (asked_at(backup), name_of(backup)), reverse=True)
 
 
 def expired(schedule: Schedule, backups: Iterable[Object]) -> list[Object]:
@@ -107,7 +108,7 @@ def lapse(
     ran = dig(cron_job, "status", "lastScheduleTime")
     if ran and has_open_run(cron_job):
         started = datetime.fromisoformat(ran)
-        answered = newest is not None and created_at(newest) >= started
+        answered = newest is not None and asked_at(newest) >= started
         under_way = dig(cron_job, "status", "active") and now - started < _START_PATIENCE
         if not answered and not under_way:
             why = f"see the pods of CronJob {name_of(cron_job)}"

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from ..manifests.backup_setup import CLAIM_OF, DELETE_BACKUP, DELETE_S3_BACKUP, BackupSetup
+from ..manifests.backup_setup import DELETE_BACKUP, DELETE_S3_BACKUP, BackupSetup
 from ..objects import (
     Object,
-    annotations_of,
     describe,
     dig,
     finalizers_of,
@@ -17,10 +16,10 @@ from ..objects import (
     is_terminating,
     name_of,
     owner_reference,
-    uid_of,
     unchanged_since_read,
 )
 from .job_outcome import JobView
+from .lineage import Lineage
 
 STARTING, RUNNING, SUSPENDED = "Starting", "Running", "Suspended"
 SUCCEEDED, FAILED = "Succeeded", "Failed"
@@ -56,6 +55,7 @@ class Site:
     setup: BackupSetup | None
     # Why no backup may run now; empty if one may.
     obstacle: str
+    lineage: Lineage | None = None
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Facts:
     removal: JobView | None = None
     # The Backup that the lock names, if it still exists.
     lock_holder: Object | None = None
-    # The destinations of the namespace's other Backups.
+    # For a deletion: the destinations of the namespace's other Backups.
     taken: frozenset[str] = frozenset()
     # Why the API server has just refused to create what the last step asked for.
     refusal: str = ""
@@ -92,16 +92,6 @@ def needs_work(backup: Object) -> bool:
     if is_terminating(backup):
         return any(name in BACKUP_FINALIZERS for name in finalizers_of(backup))
     return not is_finished(backup)
-
-
-def is_claim_of(claim: Object, backup: Object) -> bool:
-    """By our mark, or by those of Percona's operator: an owner, or from 1.19 the name."""
-    uid, name = uid_of(backup), name_of(claim)
-    return (
-        annotations_of(claim).get(CLAIM_OF) == uid
-        or is_owned_by(claim, backup)
-        or (name.startswith("xb-") and name.endswith(f"-{uid[:8]}"))
-    )
 
 
 def create(obj: Object, backup: Object, *, owned: bool = True) -> Write:

@@ -8,8 +8,9 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ..manifests.restore_plan import UNSAFE_PITR
-from ..objects import Object, condition_of, created_at, dig, is_terminating, name_of
+from ..objects import Object, condition_of, dig, is_terminating, name_of
 from ..spec.restore import PITR_DATE_FORMAT
+from .backup_record import asked_at
 from .backup_steps import FAILED, SUCCEEDED, state_of
 
 PITR_READY = "PITRReady"
@@ -56,7 +57,7 @@ def cut_off_by(gap_at: datetime, backups: Iterable[Object]) -> list[Object]:
     return [
         backup
         for backup in backups
-        if created_at(backup) <= gap_at and state_of(backup) != FAILED and not has_gap(backup)
+        if asked_at(backup) <= gap_at and state_of(backup) != FAILED and not has_gap(backup)
     ]
 
 

@@ -26,6 +26,12 @@ class _Symptom(NamedTuple):
 _SYMPTOMS = (
     _Symptom("VolumeFull", "the volume is full", 1, "No space left on device|Disk quota exceeded"),
     _Symptom(
+        "UnsupportedArguments",
+        "nothing was stored: remove the arguments, which may ask for encryption",
+        1,
+        r"this image cannot honour containerOptions\.args",
+    ),
+    _Symptom(
         "MissingBucket",
         "the bucket or container does not exist",
         1,
@@ -117,21 +123,39 @@ def cause_of(view: JobView, now: datetime) -> Cause | None:
     return cause._replace(final=True)
 
 
+def stalled_for(pod: Object, now: datetime) -> float:
+    """Seconds for which a Pending pod has run nothing. Its init containers may work for hours."""
+    states = [status.get("state", {}) for status in container_statuses(pod)]
+    if any("running" in state for state in states):
+        return 0
+    ends = filter(None, (dig(state, "terminated", "finishedAt") for state in states))
+    return min(
+        [age_of(pod, now), *((now - datetime.fromisoformat(e)).total_seconds() for e in ends)]
+    )
+
+
 def _start_trouble(view: JobView, now: datetime) -> Cause | None:
     for pod in pods_in("Pending", view.pods):
         trouble = trouble_of(pod, now)
-        for text in (trouble.message if trouble else "", *view.warnings):
+        # Events stay for an hour after the node or the volume that they missed has come.
+        warnings = () if _has_begun(pod) else view.warnings
+        for text in (trouble.message if trouble else "", *warnings):
             if missing := _MISSING_SECRET.search(text):
                 return Cause("MissingSecret", missing[0], True)
         if trouble is None:
-            return Cause("PodPending", view.warnings[-1]) if view.warnings else None
+            return Cause("PodPending", warnings[-1]) if warnings else None
         # A node may yet be added or freed, so only the running deadline ends a wait for one.
         final = trouble.plain and (
             trouble.reason == "ContainerConfiguration"
-            or (trouble.reason == "ImagePull" and age_of(pod, now) >= _PULL_PATIENCE_SECONDS)
+            or (trouble.reason == "ImagePull" and stalled_for(pod, now) >= _PULL_PATIENCE_SECONDS)
         )
         return Cause(trouble.reason, trouble.message, final)
     return Cause("NoPod", view.warnings[-1]) if view.warnings else None
+
+
+def _has_begun(pod: Object) -> bool:
+    states = (status.get("state", {}) for status in container_statuses(pod))
+    return any(state.keys() & {"running", "terminated"} for state in states)
 
 
 def _last_failure(view: JobView) -> Cause | None:

@@ -96,7 +96,10 @@ def test_the_status_alone_is_enough_when_the_cluster_and_the_job_are_gone():
     del world.objects["Job", "xb-b"]
     (container,) = world.objects["Job", removal(world)]["spec"]["template"]["spec"]["containers"]
     assert container["image"] == "pxc-k8s/galera:0.2.0"
-    assert {"name": "S3_BUCKET_PATH", "value": "demo-2027-01-02-03:04:05-full"} in container["env"]
+    assert {
+        "name": "S3_BUCKET_PATH",
+        "value": "demo-2027-01-02-03:04:05-996ad860-full",
+    } in container["env"]
 
 
 def test_a_deletion_that_fails_keeps_the_backup_and_makes_room_for_another_attempt():
@@ -111,7 +114,7 @@ def test_it_is_given_up_when_nobody_is_left_to_mend_it():
     world.cluster = world.setup = None
     fail(world, "InvalidAccessKeyId")
     assert world.backup is None
-    assert "s3://backups/demo-2027-01-02-03:04:05-full was left" in world.step.warning
+    assert "s3://backups/demo-2027-01-02-03:04:05-996ad860-full was left" in world.step.warning
 
 
 def test_a_failed_backup_is_not_held_by_the_settings_that_failed_it():

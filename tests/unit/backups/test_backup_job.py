@@ -62,7 +62,7 @@ def test_versions(version, name_length, claim_suffix, label, script, init_contai
 
 def test_a_prefix_goes_from_the_bucket_into_the_path():
     storages = {"s3": {"s3": {"bucket": "backups/a/b"}}, "azure": AZURE}
-    name = "demo-2027-01-02-03:04:05-full"
+    name = "demo-2027-01-02-03:04:05-0123abcd-full"
     s3 = variables(*objects({"backup": {"storages": storages}}))
     assert (s3["S3_BUCKET"], s3["S3_BUCKET_PATH"]) == ("backups", f"a/b/{name}")
     azure = variables(*objects({"backup": {"storages": storages}}, storage="azure"))

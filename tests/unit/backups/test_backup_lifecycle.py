@@ -28,8 +28,8 @@ def test_a_backup_goes_through_perconas_states_and_records_how_to_restore_it():
     assert world.advance() == "Running"
     world.end_job("xb-b")
     assert world.advance() == "Succeeded"
-    status = world.backup["status"]
-    assert status["destination"] == "s3://backups/demo-2027-01-02-03:04:05-full"
+    status, uid = world.backup["status"], world.backup["metadata"]["uid"][:8]
+    assert status["destination"] == f"s3://backups/demo-2027-01-02-03:04:05-{uid}-full"
     assert (status["storageName"], status["storage_type"]) == ("s3", "s3")
     assert status["s3"]["credentialsSecret"] == "demo-s3"
     assert status["completed"] == timestamp(world.now)
