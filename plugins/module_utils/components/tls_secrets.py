@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from .. import kinds
-from ..objects import Object, annotations_of, dig, encode_data, labels_of, secret_data
+from ..objects import Object, annotations_of, encode_data, labels_of, secret_data
 from ..passes.context import Pass
 from ..passes.health import is_rolled_out, is_stopped, live_workload
 from ..procedures.ca_rotation import Goal, Stage, after, next_step, remaining_stages
 from ..procedures.credentials import fingerprint
 from .maintenance import closed_until
+from .server_images import members_image
 
 PAUSE_ADVICE = "Set spec.pause to true and deploy, then set it back and deploy again"
 
@@ -29,8 +30,7 @@ def members_start_anyway(ctx: Pass) -> bool:
     """Whether this pass starts a stopped cluster, or gives its members another image."""
     if is_stopped(ctx):
         return ctx.cluster.spec.pxc.size > 0
-    live = live_workload(ctx, "pxc")
-    return live is not None and _server_image(live) != ctx.cluster.spec.pxc.image
+    return members_image(ctx) not in ("", ctx.cluster.spec.pxc.image)
 
 
 def has_peers(ctx: Pass) -> bool:
@@ -80,11 +80,6 @@ def rewrite(
         f"updated Secret {name} to {purpose}",
         lambda: ctx.snapshot.put(ctx.client.patch(live, patch)),
     )
-
-
-def _server_image(stateful_set: Object) -> str:
-    containers = dig(stateful_set, "spec", "template", "spec", "containers")
-    return str(next((entry["image"] for entry in containers if entry["name"] == "pxc"), ""))
 
 
 def _report_wait(ctx: Pass, goals: Mapping[str, Goal]) -> None:

@@ -10,16 +10,24 @@ from ..objects import Object, dig, timestamp
 from ..passes.context import Pass
 from ..passes.health import is_rolled_out, is_serving, live_workload
 from ..passes.members import data_claims
-from ..procedures.upgrades import choose_images, is_enabled, still_overriding, version_in
+from ..procedures.upgrades import choose_images, is_enabled, still_overriding
 from ..spec.cluster import Cluster
+from ..spec.image_tags import version_in
 from ..spec.schedule import parse_schedule
 from ..version_service import fetch_matrix
+from . import server_images
 
 _PARTS = ("pxc", "haproxy", "proxysql", "backup", "pmm", "logcollector")
 _RETRY_AFTER = timedelta(minutes=15)
 
 
 def reconcile(ctx: Pass) -> None:
+    _follow_service(ctx)
+    server_images.fit(ctx)
+    server_images.report(ctx)
+
+
+def _follow_service(ctx: Pass) -> None:
     enabled = is_enabled(ctx.declared.spec.upgrade_options.apply)
     _keep(ctx, ctx.recall("images", {}), ctx.recall("imagesChosenOver", {}), enabled=enabled)
     if not enabled:
@@ -83,7 +91,8 @@ def _has_started(ctx: Pass) -> bool:
 
 def _check(ctx: Pass) -> None:
     spec, failed = ctx.cluster.spec, False
-    server = dig(ctx.status, "pxc", "version") or version_in(spec.pxc.image)
+    data = server_images.written_by(ctx)
+    server = (data and data.server) or version_in(spec.pxc.image)
     has_data = _has_started(ctx) or bool(data_claims(ctx))
     try:
         matrix = fetch_matrix(

@@ -17,6 +17,7 @@ from ..components import (
     replication,
     restore,
     schedules,
+    server_images,
     tls,
     users,
     versions,
@@ -25,6 +26,9 @@ from ..components import (
 from .context import Pass
 
 Step = Callable[[Pass], None]
+
+# Run before the roles, in every pass.
+OPENING: list[Step] = [server_images.fit]
 
 ROLES: dict[str, list[Step]] = {
     "restore": [restore.reconcile],
@@ -42,4 +46,4 @@ ROLES: dict[str, list[Step]] = {
 CLOSING: list[Step] = [pruning.reconcile]
 
 # Run while the cluster is being deleted, before its finalizers are served.
-FINALIZERS: list[Step] = [volumes.finalize, restore.finalize, backups.finalize]
+FINALIZERS: list[Step] = [volumes.finalize, restore.finalize, backups.finalize, *CLOSING]

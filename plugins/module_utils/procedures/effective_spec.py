@@ -23,8 +23,9 @@ def member_limit(declared: Cluster, status: Object) -> int | None:
 def effective_cluster(declared: Cluster, status: Object) -> Cluster:
     spec = declared.spec
     changes: dict[str, dict[str, Any]] = {}
-    for part, image in dig(status, "extensions", "images", default={}).items():
-        changes[part] = {"image": image}
+    for source in ("images", "imagesForData"):
+        for part, image in dig(status, "extensions", source, default={}).items():
+            changes[part] = {"image": image}
     adopted = dig(status, "extensions", "initImage", default={})
     names_its_own = spec.init_image or spec.init_container.is_given("image")
     if adopted.get("crVersion") == str(declared.version) and not names_its_own:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..objects import Object, dig
+from ..spec.image_tags import precedes, release_of, series_of, version_in
 
 _MATRIX_KEYS = {
     "pxc": "pxc",
@@ -17,7 +18,6 @@ _MATRIX_KEYS = {
     "pmm": "pmm",
 }
 _IMAGE = re.compile(r"[A-Za-z0-9][-A-Za-z0-9._/:@]{0,511}")
-_VERSION = re.compile(r"[0-9]{1,9}(?:[.-][0-9]{1,9}(?![A-Za-z]))+")
 # Older releases tagged every sidecar image with the operator's version instead of its own.
 _OPERATOR_REPOSITORY = "percona-xtradb-cluster-operator"
 
@@ -31,16 +31,9 @@ def is_enabled(apply: str) -> bool:
     return apply.lower() not in ("", "disabled", "never")
 
 
-def version_in(image: str) -> str:
-    """The version at the start of an image's tag, or nothing."""
-    tag = image.partition("@")[0].rpartition("/")[2].partition(":")[2]
-    match = _VERSION.match(tag.removeprefix("v"))
-    return match[0] if match else ""
-
-
 def is_older(image: str, than: str) -> bool:
     comparable = (_OPERATOR_REPOSITORY in image) == (_OPERATOR_REPOSITORY in than)
-    return comparable and _precedes(version_in(image), version_in(than))
+    return comparable and precedes(version_in(image), version_in(than))
 
 
 def choose_images(
@@ -90,28 +83,13 @@ def still_overriding(
 
 
 def _server_refusal(offered: str, server: str, apply: str) -> str:
-    new, old = _numbers(offered), _numbers(server)
-    if not (new and old):
+    series = series_of(offered)
+    if not (series and series_of(server)):
         return "it cannot be told whether its server is newer than the data"
-    if _precedes(offered, server):
-        return f"server {_dotted(new[:3])} is older than the data, which is at {_dotted(old[:3])}"
-    if new[:2] != old[:2] and _numbers(apply)[:2] != new[:2]:
-        series = _dotted(new[:2])
+    if precedes(offered, server):
+        return (
+            f"server {release_of(offered)} is older than the data, which is at {release_of(server)}"
+        )
+    if series not in (series_of(server), series_of(apply)):
         return f"moving on to {series} needs spec.upgradeOptions.apply to name that series"
     return ""
-
-
-def _numbers(version: str) -> tuple[int, ...]:
-    match = _VERSION.match(version)
-    return tuple(map(int, re.split("[.-]", match[0]))) if match else ()
-
-
-def _precedes(version: str, other: str) -> bool:
-    """As far as both go, since the tag 8.0 stands for any 8.0.x."""
-    first, second = _numbers(version), _numbers(other)
-    length = min(len(first), len(second))
-    return first[:length] < second[:length]
-
-
-def _dotted(numbers: tuple[int, ...]) -> str:
-    return ".".join(map(str, numbers))

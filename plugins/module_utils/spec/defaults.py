@@ -16,7 +16,7 @@ from .proxies import HAProxySpec, HealthCheck, ProxySQLSpec
 from .storages import BackupSettings
 from .timings import FAST_CHECK_INTERVAL_MS, LIVENESS, READINESS
 from .update import updated
-from .versions import Feature, Version, default_images
+from .versions import Feature, Version, default_backup_image, default_images
 
 N = TypeVar("N", bound=Node)
 P = TypeVar("P", bound=PodSpec)
@@ -50,12 +50,13 @@ def with_defaults(
         tls=_unless_given(spec.tls, ca_validity_duration=ca_validity),
         users=[_unless_zero(user, "hosts") for user in spec.users],
     )
+    backup_image = default_backup_image(version, spec.pxc.image or images.pxc)
     spec = updated(
         spec,
         pxc=_pod(_members(spec), spec, name, "pxc", images.pxc),
         haproxy=_pod(_haproxy(spec, version), spec, name, "haproxy", images.haproxy),
         proxysql=_pod(_proxysql(spec), spec, name, "proxysql", images.proxysql),
-        backup=_unless_given(_backup(spec), image=images.backup),
+        backup=_unless_given(_backup(spec), image=backup_image),
     )
     return spec if version.has(Feature.UNSAFE_FLAGS) else _with_safe_sizes(spec)
 

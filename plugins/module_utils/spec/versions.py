@@ -7,6 +7,8 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
+from .image_tags import series_of, server_in
+
 
 class Version(NamedTuple):
     major: int
@@ -104,20 +106,54 @@ _RELEASES = {
 }  # fmt: skip
 
 
+# For the series that a release does not default to: by the first minor version that it suits.
+_OTHER_BACKUPS = {
+    "5.7": {14: "{operator}-pxc5.7-backup-pxb2.4.29", 18: "percona-xtrabackup:2.4.29"},
+    "8.4": {
+        14: f"{_OPERATOR}:1.16.0-pxc8.4-backup-pxb8.4.0",
+        17: "{operator}-pxc8.4-backup-pxb8.4.0",
+        18: "percona-xtrabackup:8.4.0-3.1",
+    },
+}
+_LAST_WITH_8_0 = Version(1, 18)
+
+
+def default_server(version: Version) -> str:
+    """The version of the default image, whose mirror may be named by a digest."""
+    return server_in(default_images(version).pxc) or _RELEASES[version.minor][0]
+
+
+def default_backup_image(version: Version, pxc_image: str, server: str = "") -> str:
+    """XtraBackup reads only the data of its own series. `server` tells where the tag does not."""
+    if "MariaDB" in server:
+        # The bundled image has its own backup programs.
+        return pxc_image
+    images, series = default_images(version), series_of(server or server_in(pxc_image))
+    if pxc_image == images.pxc or series == series_of(default_server(version)):
+        return images.backup
+    if series == "8.0":
+        return default_images(min(version, _LAST_WITH_8_0)).backup
+    suited = [name for since, name in _OTHER_BACKUPS.get(series, {}).items() if since <= version[1]]
+    return f"percona/{suited[-1].format(operator=_release(version))}" if suited else images.backup
+
+
 def default_images(version: Version) -> Images:
     """The images that Percona released with that version, or the mirrors that are set for them."""
     server, *others, pmm = _RELEASES[version.minor]
-    release = f"{_OPERATOR}:{Version(version.major, version.minor)}"
     names = [
         f"{_OPERATOR}:{version}",
         f"percona-xtradb-cluster:{server}",
-        *(name.format(operator=release) for name in others),
+        *(name.format(operator=_release(version)) for name in others),
         f"pmm-client:{pmm}",
     ]
     mirrors = [_related_image(part, version) for part in Images._fields]
     return Images(
         *(mirror or f"percona/{name}" for mirror, name in zip(mirrors, names, strict=True))
     )
+
+
+def _release(version: Version) -> str:
+    return f"{_OPERATOR}:{Version(version.major, version.minor)}"
 
 
 def _related_image(part: str, version: Version) -> str:

@@ -5,8 +5,8 @@ from ansible_collections.pxc.k8s.plugins.module_utils.procedures.upgrades import
     is_enabled,
     is_older,
     still_overriding,
-    version_in,
 )
+from ansible_collections.pxc.k8s.plugins.module_utils.spec.image_tags import version_in
 from ansible_collections.pxc.k8s.plugins.module_utils.version_service import fetch_matrix
 from hypothesis import given
 from hypothesis import strategies as st
