@@ -32,12 +32,18 @@ def node_cut_off(lab: Lab, node: str) -> Iterator[None]:
 
 def kill_containers(lab: Lab, namespace: str, pods: Sequence[str], container: str) -> None:
     """SIGKILL every process of this container in all of these pods, at one moment."""
-    ids = [_container_id(lab, namespace, pod, container) for pod in pods]
-    found = lab.run("sh", "-c", FIND_PROCESSES, "sh", "\n".join(ids)).split()
-    if not found:
-        raise LabError(f"No process of container {container} runs in {', '.join(pods)}.")
-    # Killing a container's first process ends the others, so some are gone by their turn.
-    lab.run("sh", "-c", 'kill -KILL "$@" 2>/dev/null || true', "sh", *found)
+    _signal(lab, "KILL", _processes(lab, namespace, pods, container))
+
+
+@contextmanager
+def container_frozen(lab: Lab, namespace: str, pod: str, container: str) -> Iterator[None]:
+    """Its processes stand still, and the kernel goes on accepting connections for them."""
+    found = _processes(lab, namespace, [pod], container)
+    _signal(lab, "STOP", found)
+    try:
+        yield
+    finally:
+        _signal(lab, "CONT", found)
 
 
 def claim_directory(lab: Lab, namespace: str, claim: str) -> Path:
@@ -49,6 +55,19 @@ def claim_directory(lab: Lab, namespace: str, claim: str) -> Path:
 def _drop_rules(lab: Lab, node: str, action: str) -> None:
     for chain, direction in (("PREROUTING", "-i"), ("POSTROUTING", "-o")):
         lab.run("iptables", "--wait", "-t", "mangle", action, chain, direction, node, "-j", "DROP")
+
+
+def _processes(lab: Lab, namespace: str, pods: Sequence[str], container: str) -> list[str]:
+    ids = [_container_id(lab, namespace, pod, container) for pod in pods]
+    found = lab.run("sh", "-c", FIND_PROCESSES, "sh", "\n".join(ids)).split()
+    if not found:
+        raise LabError(f"No process of container {container} runs in {', '.join(pods)}.")
+    return found
+
+
+def _signal(lab: Lab, signal: str, processes: Sequence[str]) -> None:
+    # Killing a container's first process ends the others, so some are gone by their turn.
+    lab.run("sh", "-c", f'kill -{signal} "$@" 2>/dev/null || true', "sh", *processes)
 
 
 def _container_id(lab: Lab, namespace: str, pod: str, container: str) -> str:

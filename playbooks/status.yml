@@ -8,3 +8,4 @@
         name: "{{ pxc_name }}"
         namespace: "{{ pxc_namespace | default(omit) }}"
         show: true
+        must_serve: true

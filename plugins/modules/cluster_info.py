@@ -8,7 +8,8 @@ module: cluster_info
 short_description: Describe a Galera cluster as it is now
 version_added: 0.1.0
 description:
-  - Asks every member for its state and position, and the proxy for the writer. Changes nothing.
+  - Asks every member for its state and position, and every proxy for the writer. Says whether the
+    cluster takes writes, and if not, why and what to do. Changes nothing.
 author: The pxc.k8s developers (!UNKNOWN)
 extends_documentation_fragment:
   - kubernetes.core.k8s_auth_options
@@ -20,6 +21,13 @@ options:
     description: Also print the result as a table.
     type: bool
     default: false
+  must_serve:
+    description:
+      - Fail if the cluster should serve and does not.
+      - A cluster that is paused, being restored or being deleted need not serve.
+    type: bool
+    default: false
+    version_added: 0.2.0
 """
 
 EXAMPLES = r"""
@@ -33,12 +41,32 @@ EXAMPLES = r"""
 RETURN = r"""
 cluster:
   description: The cluster.
-  returned: success
+  returned: success; also when O(must_serve) fails without O(show)
   type: dict
   contains:
     state:
       description: One of initializing, ready, stopping, paused and error.
       type: str
+    summary:
+      description: Its health in a few words, such as C(takes writes, but is degraded).
+      type: str
+    should_serve:
+      description: False while it is stopped on purpose.
+      type: bool
+    serves:
+      description: Whether it takes writes now, or reads if it is read-only on purpose.
+      type: bool
+    takes_writes:
+      description: Whether it takes writes now.
+      type: bool
+    problems:
+      description: Each one's C(reason), C(cause) and C(next_step). What stops the writes is first.
+      type: list
+      elements: dict
+    last_pass:
+      description: What the last pass waited for or warned of.
+      type: list
+      elements: str
     host:
       description: Where clients connect.
       type: str
@@ -71,6 +99,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "name": {"type": "str", "required": True},
     "namespace": {"type": "str"},
     "show": {"type": "bool", "default": False},
+    "must_serve": {"type": "bool", "default": False},
 }
 
 
@@ -79,6 +108,11 @@ def run(task: Task) -> dict[str, Any]:
     cluster = overview(task.client, read_cluster(task.client, task.params["name"], namespace))
     if task.params["show"]:
         task.progress("\n".join(as_table(cluster)))
+    if task.params["must_serve"] and cluster["should_serve"] and not cluster["serves"]:
+        message = "cluster {name} does not serve: {cause}. Next: {next_step}"
+        told = message.format(name=cluster["name"], **cluster["problems"][0])
+        # Ansible prints all of a failed result, which would push the table off the screen.
+        return {"failed": True, "msg": told} | ({} if task.params["show"] else {"cluster": cluster})
     return {"cluster": cluster}
 
 

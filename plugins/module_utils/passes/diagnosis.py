@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-import re
-from contextlib import suppress
-
 from .. import kinds
-from ..kube.client import ApiError
 from ..objects import Object, dig, name_of
 from ..procedures.pod_trouble import Trouble, age_of, trouble_of
 from .context import Pass
-from .redaction import without_secrets
+from .log_lines import telling_line
 
-_TELLING = re.compile(r"\b(error|fatal|alert)\b", re.IGNORECASE)
 _SLOW_START_SECONDS = 30
 _CLAIM_SECONDS = 5
-_LINE_LENGTH = 300
 
 
 def explain(ctx: Pass, pod: Object) -> Trouble | None:
     trouble = trouble_of(pod, ctx.now)
     if trouble and trouble.reason == "CrashLoop":
-        line = _telling_line(ctx, pod, trouble.container)
+        line = telling_line(ctx, pod, trouble.container)
         return trouble._replace(message=f"{trouble.message}: {line}") if line else trouble
     if dig(pod, "status", "phase") != "Pending" or (trouble and trouble.container):
         return trouble
@@ -36,16 +30,6 @@ def explain(ctx: Pass, pod: Object) -> Trouble | None:
         if message:
             return Trouble("FailedMount", message, message.endswith("not found"))
     return trouble
-
-
-def _telling_line(ctx: Pass, pod: Object, container: str) -> str:
-    log = ""
-    with suppress(ApiError):
-        log = ctx.client.logs(pod, container, tail=200)
-    # Shell traces may spell out a password, and never name the cause.
-    lines = [line.strip() for line in log.splitlines() if line.strip() and line[0] != "+"]
-    line = next((line for line in lines if _TELLING.search(line)), lines[-1] if lines else "")
-    return without_secrets(ctx, line)[:_LINE_LENGTH]
 
 
 def _unbound_claim(ctx: Pass, pod: Object, age: float) -> Trouble | None:

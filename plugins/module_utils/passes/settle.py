@@ -6,10 +6,10 @@ import math
 import time
 from collections.abc import Callable
 
-from ..components.recovery import RECOVERING
 from ..errors import PxcError
 from ..kube.client import ApiError
 from ..kube.events import post_event
+from ..procedures.members import RECOVERING
 from ..task import Task
 from .context import Pass
 from .deploy_requests import report_failures
@@ -21,7 +21,9 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.5, 4
 # A pod that was just replaced or corrected can still show its old trouble for a pass.
 _PASSES_TO_BE_SURE = 2
 _RESTORING = "Restoring"
-_MAY_UNBLOCK = (RECOVERING, _RESTORING)
+_MAY_UNBLOCK = (RECOVERING, _RESTORING, "ExpandingVolumes")
+# A pass keeps the cluster alive in spite of these, so a run fails only once that is done.
+_NO_HINDRANCE = ("InvalidSpec", "RecordLost")
 
 
 class UnsettledError(PxcError):
@@ -61,7 +63,8 @@ def settle(
                 report_failures(ctx)
             return ctx
         recovering = any(found.reason in _MAY_UNBLOCK for found in report.waiting)
-        stuck = bool(report.blocked) and not (report.due or recovering or until)
+        carries_on = report.waiting and all(f.reason in _NO_HINDRANCE for f in report.blocked)
+        stuck = bool(report.blocked) and not (report.due or recovering or carries_on or until)
         blocked_passes = blocked_passes + 1 if stuck else 0
         if blocked_passes >= _PASSES_TO_BE_SURE:
             raise blocked_error(ctx)

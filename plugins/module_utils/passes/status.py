@@ -2,53 +2,69 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from datetime import timedelta
 from http import HTTPStatus
 
 from .. import kinds
+from ..components.history import note_progress
 from ..components.maintenance import closed_until
 from ..kube.client import ApiError, Client
 from ..kube.events import post_event
 from ..manifests import names
 from ..manifests.labels import component_labels
 from ..objects import Object, dig, is_ready, is_terminating, name_of
-from ..procedures.members import SERVING, Phase
+from ..procedures.health import DISK_FULL, MEMBER_DOWN, NO_PRIMARY, PROXY_DOWN, Fault, Health
+from ..procedures.members import SERVING
 from ..procedures.ownership import is_labelled_for
-from ..procedures.status import Outlook, Workload, write_conditions, write_counts
-from ..sql.errors import SqlError
+from ..procedures.status import Finding, Outlook, Workload, write_conditions, write_counts
 from .context import Pass
-from .database import session
 from .diagnosis import explain
-from .health import WORKLOADS, is_observed, is_serving, live_workload
+from .health import WORKLOADS, health, is_observed, is_serving, live_workload
 from .members import is_outdated, members
 
+_NOTE_WHILE_WAITING = timedelta(seconds=10)
 
-def assess(ctx: Pass) -> None:
-    """Work the state of the pods into the report and into `ctx.status`."""
+
+def assess(ctx: Pass) -> Health:
+    """Work the state of the pods and servers into the report and into `ctx.status`."""
+    now = health(ctx)
+    # The pods' own state, or a step of the pass, says more about these.
+    told = {MEMBER_DOWN, PROXY_DOWN, NO_PRIMARY, *(found.reason for found in ctx.report.blocked)}
+    faults = [fault for fault in now.faults if fault.reason not in told]
+    for fault in faults:
+        _report_fault(ctx, fault, now)
     workloads = {
-        component: _assess_workload(ctx, component, live)
+        component: _assess_workload(ctx, component, live, {fault.pod for fault in faults})
         for component in WORKLOADS
         if (live := live_workload(ctx, component)) and is_labelled_for(live, ctx.name)
     }
     ctx.status["host"] = _host(ctx, workloads)
-    if is_serving(ctx):
-        _note_synced_members(ctx)
+    _note_version(ctx)
     report = ctx.report
+    if now.outage and not (report.blocked or report.waiting):
+        ctx.waiting(now.outage.reason, now.outage.cause)
     outlook = Outlook(
         blocked=report.blocked,
         waiting=report.waiting,
         warnings=report.warnings,
         stopping=ctx.cluster.spec.pxc.size == 0 or is_terminating(ctx.resource),
+        health=now,
+        faults=[Finding(fault.reason, str(fault)) for fault in faults],
     )
     write_counts(ctx.status, workloads, outlook)
     generation = dig(ctx.resource, "metadata", "generation", default=1)
     write_conditions(ctx.status, workloads, outlook, now=ctx.now, generation=generation)
+    return now
 
 
-def publish(ctx: Pass) -> None:
+def publish(ctx: Pass, *, note_every: timedelta | None = None) -> None:
     """Write status if it differs. Events go with a change of status, so rest costs nothing."""
     before = dig(ctx.resource, "status", default={})
     changed = write_status(ctx.client, ctx.resource, ctx.status)
+    # The last pass of a run always notes the position, so that the next run has nothing to write.
+    usual = timedelta() if ctx.report.settled else _NOTE_WHILE_WAITING
+    with ctx.cleanup:
+        note_progress(ctx, at_most_every=note_every or usual)
     if not (changed or ctx.report.due):
         return
     for reason, message in ctx.report.events:
@@ -73,7 +89,21 @@ def write_status(client: Client, resource: Object, status: Object) -> bool:
     return True
 
 
-def _assess_workload(ctx: Pass, component: str, live: Object) -> Workload:
+def _report_fault(ctx: Pass, fault: Fault, now: Health) -> None:
+    in_service = any(m.name == fault.pod and m.is_well for m in members(ctx))
+    if not fault.lasting or ctx.report.changes:
+        # What this pass has changed may be the cure.
+        ctx.waiting(fault.reason, str(fault))
+    elif in_service and now.serves and fault.reason != DISK_FULL:
+        ctx.warning(fault.reason, str(fault))
+    elif in_service or not now.outage or now.outage.lasting:
+        ctx.blocked(fault.reason, str(fault))
+    else:
+        # The others need a few seconds to go on without a member that was taken out.
+        ctx.waiting(fault.reason, str(fault))
+
+
+def _assess_workload(ctx: Pass, component: str, live: Object, reported: set[str]) -> Workload:
     pods, size = ctx.pods(component), live["spec"]["replicas"]
     serving = [pod for pod in pods if is_ready(pod)]
     states = {}
@@ -92,13 +122,13 @@ def _assess_workload(ctx: Pass, component: str, live: Object) -> Workload:
     elif len(pods) < size and len(serving) == len(pods):
         ctx.waiting("Scaling", f"{len(pods)} of {size} {component} pods exist")
     for pod in pods[:size]:
-        if pod not in serving:
+        if pod not in serving and name_of(pod) not in reported:
             _report_pod(ctx, pod, str(states.get(name_of(pod)) or f"{name_of(pod)} is starting"))
     return Workload(
         size=size,
         pods=len(pods),
         serving=len(serving),
-        ready=len(serving) - len(outdated),
+        current=len(serving) - len(outdated),
         selector=",".join(map("=".join, sorted(component_labels(ctx.cluster, component).items()))),
         image=_image(live["spec"]["template"], component),
         running_images=sorted({_image(pod, component) for pod in pods}),
@@ -129,6 +159,8 @@ def _report_pod(ctx: Pass, pod: Object, state: str) -> None:
     live = live_workload(ctx, component)
     follows = component != "pxc" and trouble.reason == "CrashLoop" and not is_serving(ctx)
     final = trouble.plain and not follows and live is not None and is_observed(live)
+    # A plan cannot know whether its changes are the cure.
+    final = final and not (ctx.dry and ctx.report.changes)
     (ctx.blocked if final else ctx.waiting)(trouble.reason, f"{name_of(pod)}: {trouble.message}")
 
 
@@ -147,11 +179,8 @@ def _host(ctx: Pass, workloads: dict[str, Workload]) -> str:
     return str(address.get("hostname") or address.get("ip") or "")
 
 
-def _note_synced_members(ctx: Pass) -> None:
-    synced = {member.name: member.container for member in members(ctx)}
-    if synced == ctx.recall("synced") or any(m.phase != Phase.SYNCED for m in members(ctx)):
-        return
-    with suppress(SqlError):
-        version = session(ctx, ctx.pods("pxc")[0]).version
-        ctx.status.setdefault("pxc", {})["version"] = version
-        ctx.status.setdefault("extensions", {})["synced"] = synced
+def _note_version(ctx: Pass) -> None:
+    # Release 0.1.0 remembered here which members it had seen synced.
+    ctx.status.get("extensions", {}).pop("synced", None)
+    if is_serving(ctx):
+        ctx.status.setdefault("pxc", {})["version"] = members(ctx)[0].server

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..manifests import names
+from ..objects import condition_of
 from ..task import Task
 from .context import Pass
 
@@ -20,9 +21,11 @@ def _how_to_connect(ctx: Pass) -> list[str]:
     if spec.extensions.suspend or spec.pxc.size == 0:
         return [f"{ctx.name} is {'suspended' if spec.extensions.suspend else 'paused'}."]
     service = names.workload(ctx.cluster, ctx.cluster.proxy or "pxc")
+    read_only = condition_of({"status": ctx.status}, "Available").get("reason") == "ReadOnly"
     kubectl = f"kubectl -n {namespace}"
     return [
         f"{ctx.name} is ready at {ctx.status.get('host') or service}:3306"
+        + (", read-only" if read_only else "")
         + (", with TLS." if spec.tls.enabled else "."),
         f"  root's password:   {kubectl} get secret {spec.secrets_name}"
         " -o go-template='{{.data.root | base64decode}}'",

@@ -14,6 +14,8 @@ _PENDING_SECONDS = 10
 _HANGING_SECONDS = 180
 _CRASHES = 2
 _SIGKILL = 137
+# By the container contract, a wait for crash recovery lasts at least this long.
+_SHORTEST_WAIT_SECONDS = 3
 _HOPELESS_PULLS = ("ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
 _BAD_CONFIGURATION = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
 
@@ -52,7 +54,8 @@ def trouble_of(pod: Object, now: datetime) -> Trouble | None:
     if _lost_its_node(pod):
         return Trouble("NodeUnreachable", f"node {pod['spec']['nodeName']} does not answer", True)
     for status in container_statuses(pod):
-        if trouble := _container_trouble(status, age):
+        is_init = status in dig(pod, "status", "initContainerStatuses", default=[])
+        if trouble := _container_trouble(status, age, is_init=is_init):
             return trouble
     if not scheduled and age >= _PENDING_SECONDS:
         return Trouble("NotScheduled", "it has not been given a node", False)
@@ -77,7 +80,7 @@ def _lost_its_node(pod: Object) -> bool:
     )
 
 
-def _container_trouble(status: Object, age: float) -> Trouble | None:
+def _container_trouble(status: Object, age: float, *, is_init: bool) -> Trouble | None:
     name, waiting = status["name"], dig(status, "state", "waiting", default={})
     reason, message = waiting.get("reason"), waiting.get("message", "")
     if reason in (*_HOPELESS_PULLS, "ErrImagePull"):
@@ -92,11 +95,23 @@ def _container_trouble(status: Object, age: float) -> Trouble | None:
         ended = dig(status, "lastState", "terminated", default={})
     elif not ended or not status.get("restartCount") or status.get("ready"):
         return None
+    code = ended.get("exitCode")
     if ended.get("reason") == "OOMKilled":
         text = f"container {name} ran out of memory"
-    elif ended.get("exitCode") in (0, _SIGKILL):
-        # Leaving the wait for a recovery, or being killed, says nothing against the next start.
+    elif code == _SIGKILL or (code == 0 and (is_init or _left_a_wait(status, ended))):
+        # That says nothing against the next start.
         return Trouble("BackOff", f"container {name} waits for its restart", False, name)
     else:
-        text = f"container {name} keeps exiting with code {ended.get('exitCode')}"
+        text = f"container {name} keeps exiting with code {code}"
     return Trouble("CrashLoop", text, status.get("restartCount", 0) >= _CRASHES, name)
+
+
+def _left_a_wait(status: Object, ended: Object) -> bool:
+    """A member exits with 0 once, when the recovery that it waited for has happened."""
+    runs = [dig(status, state, "terminated", "exitCode") for state in ("state", "lastState")]
+    if status["name"] != "pxc" or runs == [0, 0]:
+        return False
+    if not (ended.get("startedAt") and ended.get("finishedAt")):
+        return True
+    began, end = (datetime.fromisoformat(ended[key]) for key in ("startedAt", "finishedAt"))
+    return (end - began).total_seconds() >= _SHORTEST_WAIT_SECONDS

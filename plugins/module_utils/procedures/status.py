@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
 from ..objects import Object, condition_of
 from .conditions import set_condition
+from .health import Health
 
 # Percona's operator logs each state as a condition. `kubectl wait` would take "ready" for Ready.
 _STATES = ("initializing", "ready", "stopping", "paused", "error", "unknown")
 _RUNS_AS_PLANNED = ("RollingUpdate", "Scaling")
+_MEMBERS_DOWN = "MembersDown"
 
 
 class Finding(NamedTuple):
@@ -28,7 +30,7 @@ class Workload:
     # Ready, and for members also synced.
     serving: int
     # Of those, the ones that need no restart now.
-    ready: int
+    current: int
     selector: str
     image: str
     running_images: Sequence[str]
@@ -42,6 +44,9 @@ class Outlook:
     waiting: Sequence[Finding] = ()
     warnings: Sequence[Finding] = ()
     stopping: bool = False
+    health: Health = field(default_factory=Health)
+    # What is amiss with servers and proxies, even if it may pass.
+    faults: Sequence[Finding] = ()
 
 
 def write_counts(status: Object, workloads: Mapping[str, Workload], outlook: Outlook) -> None:
@@ -52,7 +57,7 @@ def write_counts(status: Object, workloads: Mapping[str, Workload], outlook: Out
             status[component] |= {
                 "status": _state_of(workload, outlook.stopping),
                 "size": workload.size,
-                "ready": min(workload.ready, workload.size),
+                "ready": min(workload.serving, workload.size),
                 "image": workload.image,
                 "labelSelectorPath": workload.selector,
             }
@@ -62,7 +67,8 @@ def write_counts(status: Object, workloads: Mapping[str, Workload], outlook: Out
     if outlook.stopping:
         status["state"] = "stopping" if "stopping" in states else "paused"
     else:
-        status["state"] = "ready" if states == {"ready"} and not outlook.waiting else "initializing"
+        ready = states == {"ready"} and outlook.health.serves and not outlook.waiting
+        status["state"] = "ready" if ready else "initializing"
     status.setdefault("extensions", {})["workloads"] = {
         component: {"desiredImage": workload.image, "runningImages": list(workload.running_images)}
         for component, workload in workloads.items()
@@ -78,7 +84,7 @@ def write_conditions(
     generation: int,
 ) -> None:
     was_ready = condition_of({"status": status}, "Ready").get("status") == "True"
-    was_degraded = condition_of({"status": status}, "Degraded").get("reason") == "MembersDown"
+    was_down = condition_of({"status": status}, "Ready").get("reason") == _MEMBERS_DOWN
     put = partial(_put, status, now, generation)
     write_problems(status, outlook.blocked, now=now, generation=generation)
 
@@ -87,19 +93,29 @@ def write_conditions(
         for component, workload in workloads.items()
         if workload.serving < workload.size
     ]
-    if outlook.stopping:
-        put("Ready", False, Finding("Stopped", "the cluster is stopped on purpose"))
-    elif short:
-        put("Ready", False, Finding("PodsNotReady", "; ".join(short)))
+    health = outlook.health
+    stopped = outlook.stopping or health.stopped
+    planned = stopped or any(found.reason in _RUNS_AS_PLANNED for found in outlook.waiting)
+    outage = health.outage and Finding(health.outage.reason, str(health.outage))
+    lack = "; ".join([*short, *([outage.message] if outage else [])])
+    # Pods that never served are only starting, and a planned restart is no excuse for an outage.
+    down = bool(lack) and (was_ready or was_down) and not (planned and not outage)
+
+    if stopped:
+        for name in ("Available", "Ready"):
+            put(name, False, Finding("Stopped", "the cluster is stopped on purpose"))
     else:
-        put("Ready", True, Finding("AllPodsReady", ""))
+        serving = Finding("ReadOnly" if health.read_only else "TakesWrites", "")
+        put("Available", not outage, outage or serving)
+        reason = _MEMBERS_DOWN if down else "PodsNotReady" if lack else "AllPodsReady"
+        put("Ready", not lack, Finding(reason, lack))
 
     put("Progressing", bool(outlook.waiting), _joined(outlook.waiting, "Settled"))
 
-    planned = outlook.stopping or any(found.reason in _RUNS_AS_PLANNED for found in outlook.waiting)
-    down = short and (was_ready or was_degraded) and not planned
-    faults = [*outlook.blocked, *([Finding("MembersDown", "; ".join(short))] if down else [])]
-    faults += outlook.warnings
+    faults = [*outlook.blocked, *outlook.faults]
+    faults += [Finding(_MEMBERS_DOWN, "; ".join(short))] if down and short else []
+    faults += [outage] if down and outage else []
+    faults = list(dict.fromkeys([*faults, *outlook.warnings]))
     put("Degraded", bool(faults), _joined(faults, "AsExpected"))
 
     busy = [*outlook.blocked, *outlook.waiting][:1]
@@ -131,7 +147,7 @@ def write_problems(
 def _state_of(workload: Workload, stopping: bool) -> str:
     if stopping:
         return "stopping" if workload.pods else "paused"
-    return "ready" if workload.ready == workload.size == workload.pods else "initializing"
+    return "ready" if workload.current == workload.size == workload.pods else "initializing"
 
 
 def _joined(findings: Sequence[Finding], otherwise: str) -> Finding:

@@ -2,6 +2,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from ansible_collections.pxc.k8s.plugins.module_utils.procedures.health import Fault, Health
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.ownership import (
     NameClashError,
     check_ownership,
@@ -16,15 +17,19 @@ from ansible_collections.pxc.k8s.plugins.module_utils.procedures.status import (
 )
 
 START = datetime(2027, 1, 1, tzinfo=UTC)
-WELL = Workload(size=3, pods=3, serving=3, ready=3, selector="a=b", image="x", running_images=["x"])
-SHORT = replace(WELL, serving=2, ready=2)
+WELL = Workload(
+    size=3, pods=3, serving=3, current=3, selector="a=b", image="x", running_images=["x"]
+)
+SHORT = replace(WELL, serving=2, current=2)
 
 
 def observe(status, workload, minute=0, **outlook):
     workloads, now = {"pxc": workload}, START + timedelta(minutes=minute)
     write_counts(status, workloads, Outlook(**outlook))
     write_conditions(status, workloads, Outlook(**outlook), now=now, generation=4)
-    return {c["type"] for c in status["conditions"] if c["status"] == "True"}
+    true = {c["type"] for c in status["conditions"] if c["status"] == "True"}
+    assert ("Available" in true) == (not outlook.keys() & {"health", "stopping"})
+    return true - {"Available"}
 
 
 def test_a_settled_cluster_keeps_the_same_status():
@@ -51,6 +56,30 @@ def test_an_upgrade_shows_the_mismatch_and_is_no_fault():
     assert observe(status, mixed, waiting=rolling) == {"Progressing", "VersionMismatch"}
 
 
+def test_members_that_serve_are_counted_also_if_they_are_still_to_restart():
+    status = {}
+    observe(status, replace(SHORT, current=0), blocked=[Finding("CrashLoop", "db-2")])
+    assert (status["pxc"]["ready"], status["ready"]) == (2, 2)
+    observe(status, replace(WELL, current=1))
+    assert (status["pxc"]["ready"], status["state"]) == (3, "initializing")
+
+
+def test_ready_pods_that_take_no_writes_are_not_ready_even_in_a_rolling_update():
+    status, stalled = {}, Health(outage=Fault("Stalled", "db-1 commits nothing", "look"))
+    observe(status, WELL)
+    assert observe(status, WELL, health=stalled) == {"Degraded", "Upgradeable"}
+    assert status["state"] != "ready"
+    rolling = [Finding("RollingUpdate", "2 to go")]
+    assert observe(status, WELL, health=stalled, waiting=rolling) == {"Degraded", "Progressing"}
+
+
+def test_a_member_stays_down_after_an_error_is_cleared():
+    status = {}
+    observe(status, WELL)
+    observe(status, SHORT, blocked=[Finding("Oops", "fix it")])
+    assert "Degraded" in observe(status, SHORT)
+
+
 def test_an_error_is_cleared_with_its_cause():
     status = {}
     assert "Degraded" in observe(status, WELL, blocked=[Finding("Oops", "fix it")])
@@ -62,7 +91,7 @@ def test_an_error_is_cleared_with_its_cause():
 @pytest.mark.parametrize(("pods", "state"), [(1, "stopping"), (0, "paused")])
 def test_pause(pods, state):
     status = {}
-    observe(status, replace(WELL, size=0, pods=pods, serving=0, ready=0), stopping=True)
+    observe(status, replace(WELL, size=0, pods=pods, serving=0, current=0), stopping=True)
     assert status["state"] == state
 
 
@@ -82,6 +111,11 @@ def pod_with(container):
     }
 
 
+def lasting(seconds):
+    end = START + timedelta(seconds=seconds)
+    return {"startedAt": START.isoformat(), "finishedAt": end.isoformat()}
+
+
 def backing_off(**ended):
     return {
         "state": {"waiting": {"reason": "CrashLoopBackOff"}},
@@ -99,7 +133,13 @@ def backing_off(**ended):
         (backing_off(exitCode=1) | {"restartCount": 1}, ("CrashLoop", False)),
         (backing_off(exitCode=137, reason="OOMKilled"), ("CrashLoop", True)),
         (backing_off(exitCode=137), ("BackOff", False)),
-        (backing_off(exitCode=0), ("BackOff", False)),
+        (backing_off(exitCode=0, **lasting(20)), ("BackOff", False)),
+        (backing_off(exitCode=0, **lasting(1)), ("CrashLoop", True)),
+        (backing_off(exitCode=0, **lasting(20)) | {"name": "sidecar"}, ("CrashLoop", True)),
+        (
+            {state: {"terminated": {"exitCode": 0}} for state in ("state", "lastState")},
+            ("CrashLoop", True),
+        ),
     ],
 )
 def test_trouble(container, expected):
