@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +15,21 @@ LONGEST_WAIT = 30.0
 LONGEST_BACK_OFF = 120.0
 # A run that is silent for this long no longer holds a worker's place.
 RUN_LIMIT = 180.0
+# Between looks, the members' pulse is taken this often, or as often as this share of a core allows.
+SHORTEST_PULSE_GAP = 5.0
+PULSE_SHARE = 0.005
+# A position that moves is noted by a look this often, but by no more looks than one in 2 seconds.
+SHORTEST_NOTE_GAP = 30.0
+_SECONDS_PER_NOTE = 2.0
+
+
+def pulse_gap(costs: Collection[float]) -> float:
+    """`costs` has the seconds of CPU that each cluster's pulse takes."""
+    return max(SHORTEST_PULSE_GAP, sum(costs) / PULSE_SHARE)
+
+
+def note_gap(clusters: int) -> float:
+    return max(SHORTEST_NOTE_GAP, _SECONDS_PER_NOTE * clusters)
 
 
 class Key(NamedTuple):

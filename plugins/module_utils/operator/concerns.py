@@ -32,6 +32,11 @@ def cluster_of(resource: Object) -> Key | None:
     return Key(resource["metadata"]["namespace"], name) if name else None
 
 
+def is_history(part: Object) -> bool:
+    """Only a pass changes this record, mostly to note a position, which calls for no other."""
+    return name_of(part) == f"{labels_of(part).get(INSTANCE)}-pxc-history"
+
+
 def clusters_using(
     part: Object, mentions: Mapping[Key, frozenset[str]], resources: Mapping[str, Key]
 ) -> set[Key]:

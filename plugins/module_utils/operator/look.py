@@ -7,7 +7,8 @@ SDK's runtime would start none: on what is being deleted, and on requests that h
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import timedelta
 from typing import Any
 
 from .. import kinds
@@ -24,11 +25,15 @@ from ..passes.status import publish
 from ..procedures.backup_steps import is_finished, needs_work
 from ..procedures.ownership import NameClashError
 from ..spec.problems import SpecError
-from .agenda import Key, Verdict, Work
+from .agenda import SHORTEST_NOTE_GAP, Key, Verdict, Work
 from .percona import ManagedByPerconaError, refuse_beside_percona
 
+# Below the gap between the looks that come for it, so that none comes in vain.
+_NOTE_EVERY = timedelta(seconds=SHORTEST_NOTE_GAP / 2)
 
-def look_at(client: Client, key: Key) -> Verdict:
+
+def look_at(client: Client, key: Key, when_calm: Callable[[Pass], None]) -> Verdict:
+    """`when_calm` is given the pass if the members run, and nothing else would bring a look."""
     resource = client.get(kinds.CLUSTER, key.name, key.namespace)
     try:
         refuse_beside_percona(client, [key.namespace])
@@ -44,12 +49,14 @@ def look_at(client: Client, key: Key) -> Verdict:
         return Verdict(pending=_serve_backups(client, key), exists=False)
     mentions = frozenset(_texts(resource.get("spec")))
     try:
-        return _look_at_cluster(client, key, resource)._replace(mentions=mentions)
+        return _look_at_cluster(client, key, resource, when_calm)._replace(mentions=mentions)
     except (SpecError, NameClashError) as refusal:
         return Verdict(pending=f"{refusal} {_serve_backups(client, key)}", mentions=mentions)
 
 
-def _look_at_cluster(client: Client, key: Key, resource: Object) -> Verdict:
+def _look_at_cluster(
+    client: Client, key: Key, resource: Object, when_calm: Callable[[Pass], None]
+) -> Verdict:
     if is_terminating(resource):
         return _verdict(_pass_here(client, key))
     with publishing_refusals(client, resource):
@@ -60,7 +67,9 @@ def _look_at_cluster(client: Client, key: Key, resource: Object) -> Verdict:
     if report.due:
         # Only a note in status is due, which needs the cluster's Lease but no role.
         return _verdict(_pass_here(client, key))
-    publish(ctx)
+    publish(ctx, note_every=_NOTE_EVERY)
+    if report.settled and ctx.pods("pxc"):
+        when_calm(ctx)
     return _verdict(ctx)
 
 

@@ -21,11 +21,13 @@ from ..errors import PxcError
 from ..kube.client import Client
 from ..kube.watch import DELETED, RESET, Watch
 from ..objects import Object, describe
-from .agenda import Agenda, Key, Verdict
-from .concerns import PARTS, RESOURCES, cluster_of, clusters_using
+from ..passes.context import Pass
+from .agenda import Agenda, Key, Verdict, note_gap, pulse_gap
+from .concerns import PARTS, RESOURCES, cluster_of, clusters_using, is_history
 from .leadership import await_leadership
 from .look import look_at
 from .marks import is_marked, mark
+from .pulse import Pulse
 
 # A look can hang for seconds on a member that does not answer.
 _LOOKS_AT_ONCE = 6
@@ -42,6 +44,10 @@ class Watcher:
         self._lookers = ThreadPoolExecutor(_LOOKS_AT_ONCE)
         self._resources: dict[str, Key] = {}
         self._pending: dict[Key, str] = {}
+        self._feelers = ThreadPoolExecutor(_LOOKS_AT_ONCE)
+        self._pulses: dict[Key, Pulse] = {}
+        self._feeling: set[Key] = set()
+        self._feel_at = 0.0
 
     def serve(self) -> None:
         for namespace in self._namespaces or [""]:
@@ -56,9 +62,11 @@ class Watcher:
             now = time.monotonic()
             self._start_runs(now)
             for key in self._agenda.start_looks(now):
-                self._lookers.submit(self._look, key)
+                self._lookers.submit(self._look, key, has_pulse=key in self._pulses)
+            self._start_feeling(now)
+            moments = [self._agenda.next_moment(now), *([self._feel_at] if self._pulses else [])]
             with suppress(queue.Empty):
-                self._inbox.get(timeout=max(self._agenda.next_moment(now) - now, 0))()
+                self._inbox.get(timeout=max(min(moments) - now, 0))()
                 for _queued in range(self._inbox.qsize()):
                     self._inbox.get()()
 
@@ -90,15 +98,21 @@ class Watcher:
             self._agenda.note_mark(key, uid, now, marked=is_marked(resource))
 
     def _on_part(self, happened: str, part: Object) -> None:
+        if happened != DELETED and is_history(part):
+            return
         mentions = self._agenda.mentions(part["metadata"]["namespace"])
         for key in clusters_using(part, mentions, self._resources):
             self._agenda.wake(key, time.monotonic())
 
-    def _look(self, key: Key) -> None:
+    def _look(self, key: Key, *, has_pulse: bool) -> None:
+        def when_calm(ctx: Pass) -> None:
+            if not has_pulse:
+                self._inbox.put(partial(self._pulses.__setitem__, key, Pulse(ctx)))
+
         try:
             # A client remembers which kinds are served, and is fenced by the Lease that it holds.
             with closing(Client()) as client:
-                verdict = look_at(client, key)
+                verdict = look_at(client, key, when_calm)
         except PxcError as error:
             verdict = Verdict(pending=str(error))
         except Exception as error:
@@ -112,6 +126,28 @@ class Watcher:
         if verdict.pending:
             self._pending[key] = verdict.pending
         self._agenda.end_look(key, verdict, time.monotonic())
+
+    def _start_feeling(self, now: float) -> None:
+        if now < self._feel_at:
+            return
+        self._feel_at = now + pulse_gap([pulse.cost for pulse in self._pulses.values()])
+        for key in self._pulses.keys() - self._feeling:
+            self._feeling.add(key)
+            self._feelers.submit(self._feel, key, self._pulses[key])
+
+    def _feel(self, key: Key, pulse: Pulse) -> None:
+        steady = False
+        try:
+            steady = pulse.is_steady()
+        finally:
+            self._inbox.put(partial(self._on_pulse, key, steady=steady))
+
+    def _on_pulse(self, key: Key, *, steady: bool) -> None:
+        self._feeling.remove(key)
+        if not steady:
+            self._feelers.submit(self._pulses.pop(key).close)
+        if not steady or self._pulses[key].take_progress(note_gap(len(self._pulses))):
+            self._agenda.wake(key, time.monotonic())
 
     def _start_runs(self, now: float) -> None:
         for key, work in self._agenda.start_runs(now):

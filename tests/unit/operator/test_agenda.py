@@ -6,6 +6,8 @@ from ansible_collections.pxc.k8s.plugins.module_utils.operator.agenda import (
     Key,
     Verdict,
     Work,
+    note_gap,
+    pulse_gap,
 )
 from hypothesis import given
 from hypothesis import strategies as st
@@ -131,3 +133,13 @@ def test_runs_never_exceed_the_workers_or_overlap_a_look(steps):
             assert (running | looking).isdisjoint(begun)
             busy.update(begun)
         assert len(running) <= 2
+
+
+@given(st.lists(st.floats(0.0001, 0.05), max_size=1000))
+def test_the_pulse_of_any_number_of_clusters_takes_at_most_half_a_percent_of_a_core(costs):
+    assert sum(costs) / pulse_gap(costs) <= 0.00501
+    assert len(costs) / note_gap(len(costs)) <= 0.5
+
+
+def test_the_pulse_of_a_few_clusters_is_taken_every_five_seconds():
+    assert pulse_gap([0.004] * 5) == 5

@@ -1,0 +1,56 @@
+"""Noticing what no event announces: a member that freezes, stalls or leaves while its pod is Ready.
+
+A look logs in and reads the whole namespace. So between looks one session with each member stays
+open, and two small queries on it tell whether a look is called for.
+"""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+
+from ..objects import name_of
+from ..passes.context import Pass
+from ..passes.database import session
+from ..procedures.vitals import Vitals, calls_for_a_look
+from ..sql.errors import SqlError
+from ..sql.vitals import read_vitals
+
+
+class Pulse:
+    def __init__(self, ctx: Pass) -> None:
+        """`ctx` is a pass that has ended. Nothing of it is kept."""
+        ctx.shared.clear()
+        with ctx.cleanup:
+            self._sessions = {name_of(pod): session(ctx, pod) for pod in ctx.pods("pxc")}
+            for member in self._sessions.values():
+                member.galera_status()
+            self._last = self._read()
+            self._cleanup = ctx.cleanup.pop_all()
+        self._noted, self._noted_at = self._position(), time.monotonic()
+        # Of the last reading, in seconds of CPU.
+        self.cost = 0.0
+
+    def is_steady(self) -> bool:
+        began = time.thread_time()
+        with suppress(SqlError):
+            earlier, self._last = self._last, self._read()
+            self.cost = time.thread_time() - began
+            return not calls_for_a_look(earlier, self._last)
+        return False
+
+    def take_progress(self, gap: float) -> bool:
+        """True once for a position that has moved, and at most once in `gap` seconds."""
+        if self._position() == self._noted or time.monotonic() < self._noted_at + gap:
+            return False
+        self._noted, self._noted_at = self._position(), time.monotonic()
+        return True
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def _read(self) -> dict[str, Vitals]:
+        return {name: read_vitals(member) for name, member in self._sessions.items()}
+
+    def _position(self) -> int:
+        return max(vitals.committed for vitals in self._last.values())
