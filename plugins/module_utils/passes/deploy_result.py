@@ -9,6 +9,8 @@ from .deploy import Deployment
 from .deploy_requests import follow_requests, unreported_failures
 from .order import ROLES
 from .plan import plan_lines, restarts
+from .prerequisites import check_prerequisites
+from .settle import blocked_error
 from .status import publish
 from .summary import announce, outcome_of
 from .targets import Journal
@@ -41,16 +43,19 @@ def plan_result(task: Task, deployment: Deployment) -> Object:
     lines, diffs = [text for text, _diff in stored], [diff for _text, diff in stored]
     restarting: list[dict[str, str]] = []
     for ctx in deployment.passes:
+        check_prerequisites(ctx, [entry.desired for entry in deployment.stored])
         planned = restarts(ctx)
         lines += plan_lines(ctx, planned)
         diffs += [change.diff for change in ctx.report.changes]
         restarting += planned
     changed = bool(stored or restarting or any(ctx.report.changes for ctx in deployment.passes))
-    shown = "".join(f"\n  {line}" for line in lines or ["changed nothing"])
+    shown = "".join(f"\n  {line}" for line in (lines if changed else ["changed nothing", *lines]))
     closing = "" if restarting else "\nWith this, no pod restarts."
     task.progress(f"Plan. A real run would have:{shown}{closing}")
     result = {"changed": changed, "changes": lines, "restarts": restarting}
     result |= {"due": {}, "unsettled": [], "clusters": list(map(outcome_of, deployment.passes))}
+    if refusals := [str(blocked_error(ctx)) for ctx in deployment.passes if ctx.report.blocked]:
+        result |= {"failed": True, "msg": "\n".join(refusals)}
     return result | {"diff": list(filter(None, diffs))} if task.diff else result
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from ..components.configuration_trial import is_untried
 from ..components.maintenance import closed_until
 from ..manifests import founding_guard, names
 from ..objects import name_of
@@ -33,6 +34,9 @@ def restarts(ctx: Pass) -> list[dict[str, str]]:
         live, fields = live_workload(ctx, component), _changed_fields(ctx, component)
         if live is None:
             continue
+        if component == "pxc" and is_untried(ctx):
+            # It is tried first, so the StatefulSet has not changed yet.
+            fields = list(dict.fromkeys([_CONTENT["configuration-hash"], *fields]))
         staying = ctx.pods(component)[: live["spec"]["replicas"]]
         pods = [name_of(pod) for pod in staying if fields or is_outdated(ctx, pod, component)]
         because = ", ".join(fields) or "an earlier change"
@@ -53,6 +57,7 @@ def plan_lines(ctx: Pass, planned: list[dict[str, str]]) -> list[str]:
         for entry in planned
     ]
     lines += [f"later: {step}" for step in report.forecast]
+    lines += [f"warning: {finding.message}" for finding in report.warnings]
     return lines + [f"blocked: {finding.message}" for finding in report.blocked]
 
 

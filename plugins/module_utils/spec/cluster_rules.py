@@ -18,6 +18,7 @@ from .user_rules import user_problems
 
 _RESERVED_CHANNELS = ("group_replication_applier", "group_replication_recovery")
 _LEAST_MEMORY = "12Mi"
+_CONFIG_MAP_BYTES = 2**20
 _SHORTEST_CERTIFICATE = timedelta(hours=1)
 CA_RENEWAL_LEAD = timedelta(hours=730)
 
@@ -26,6 +27,7 @@ def rule_problems(spec: ClusterSpec, name: str) -> Iterator[Problem]:
     """Takes the spec with its defaults."""
     yield from _sizes(spec)
     yield from _components(spec)
+    yield from _files(spec)
     yield from _channels(spec.pxc)
     yield from _security(spec)
     yield from backup_problems(spec.backup)
@@ -79,6 +81,15 @@ def _components(spec: ClusterSpec) -> Iterator[Problem]:
             )
     if spec.pmm.enabled and not spec.pmm.server_host:
         yield Problem("spec.pmm.serverHost", "is required when PMM is enabled")
+
+
+def _files(spec: ClusterSpec) -> Iterator[Problem]:
+    for component in ("pxc", "haproxy", "proxysql", "logcollector"):
+        settings = getattr(spec, component)
+        texts = {"configuration": settings.configuration, "hookScript": settings.hook_script}
+        for field, text in texts.items():
+            if len(text.encode(errors="replace")) > _CONFIG_MAP_BYTES:
+                yield Problem(f"spec.{component}.{field}", "is larger than a ConfigMap's 1 MiB")
 
 
 def _channels(members: PXCSpec) -> Iterator[Problem]:
