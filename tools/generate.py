@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from pathlib import Path
 
 from ansible_collections.pxc.k8s.plugins.module_utils.spec import crd_revision
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import crds
+from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import crds, digest_of
 
 from . import kubernetes_fields, kustomize, reference
 
@@ -23,8 +21,7 @@ CRD_DIGEST = "{digest}"
 
 
 def generated_files() -> dict[str, str]:
-    schemas = json.dumps([crd["spec"] for crd in crds()], sort_keys=True)
-    digest = hashlib.sha256(schemas.encode()).hexdigest()[:16]
+    digest = digest_of(crds())
     revision = crd_revision.CRD_REVISION + (digest != crd_revision.CRD_DIGEST)
     pages = reference.pages() | kustomize.files(revision)
     return pages | {

@@ -1,17 +1,24 @@
-"""What a cluster's first pass decides once: its timings and platform, and who wrote its state."""
+"""What a cluster's first pass decides once, and finds again if its status is lost."""
 
 from __future__ import annotations
 
-import re
+from contextlib import suppress
 
+from .. import kinds
 from ..kinds import Kind
-from ..kube.desired import HASH_ANNOTATION
-from ..objects import Object, annotations_of, dig
+from ..kube.desired import was_applied_here
+from ..manifests import names
+from ..objects import Object
 from ..passes.context import Pass
-from ..passes.health import live_workload
+from ..passes.health import WORKLOADS, live_workload
+from ..procedures import rediscovery, tls_switch
 from ..procedures.effective_spec import effective_cluster
+from ..procedures.ownership import is_labelled_for
 from ..release import RELEASE
-from ..spec.cluster import parse_cluster
+from ..spec.cluster import Cluster, parse_cluster
+from ..spec.extensions import Timings
+from ..spec.problems import SpecError
+from .last_good_spec import read_last_good
 
 _ONLY_ON_OPENSHIFT = Kind(
     "security.openshift.io/v1", "SecurityContextConstraints", "securitycontextconstraints", False
@@ -19,23 +26,52 @@ _ONLY_ON_OPENSHIFT = Kind(
 
 
 def reconcile(ctx: Pass) -> None:
+    # The timings are noted last, so a run that dies here leaves all of it to the next.
     if ctx.recall("timings") is None:
-        live = live_workload(ctx, "pxc")
-        # Percona's operator stores the whole spec in this annotation, where we store a digest.
-        ours = re.fullmatch("[0-9a-f]{64}", annotations_of(live).get(HASH_ANNOTATION, ""))
         if ctx.client.serves(_ONLY_ON_OPENSHIFT):
             ctx.remember("platform", "openshift")
-        if live and not ours:
-            _keep_init_image(ctx, live)
-        ctx.remember("timings", "fast" if live is None or ours else "percona")
+        live = live_workload(ctx, "pxc")
+        ctx.remember("timings", _keep_what_runs(ctx, live) if live else "fast")
         ctx.declared = parse_cluster(ctx.resource | {"status": ctx.status})
         ctx.cluster = effective_cluster(ctx.declared, ctx.status)
     ctx.remember("release", RELEASE)
 
 
-def _keep_init_image(ctx: Pass, live: Object) -> None:
-    """Percona's default is its operator's own image, which may be a mirror's or a digest."""
-    for container in dig(live, "spec", "template", "spec", "initContainers", default=[]):
-        if container["name"] == "pxc-init":
-            adopted = {"image": container["image"], "crVersion": str(ctx.declared.version)}
-            ctx.remember("initImage", adopted)
+def _keep_what_runs(ctx: Pass, live: Object) -> Timings:
+    workloads = [live_workload(ctx, component) for component in WORKLOADS]
+    workloads.append(ctx.get(kinds.DEPLOYMENT, names.workload(ctx.declared, "pitr")))
+    ours = [obj for obj in workloads if obj and is_labelled_for(obj, ctx.name)]
+    running = rediscovery.containers_of(list(map(_pod_spec, ours)))
+    declared, former = ctx.declared, _former_cluster(ctx)
+    ctx.remember("initImage", rediscovery.init_image(running, declared, former))
+    if not was_applied_here(live):
+        return "percona"
+    if mode := rediscovery.tls_mode(_pod_spec(live), declared):
+        ctx.remember(tls_switch.MEMORY, mode.value)
+    if rediscovery.has_forced_guard(_pod_spec(live), declared, former):
+        ctx.remember("foundingGuard", True)
+    if chosen := rediscovery.chosen_images(running, declared, former):
+        named = {part: getattr(declared.spec, part).image for part in chosen}
+        ctx.remember("imagesChosenOver", named)
+        ctx.remember("images", chosen)
+    choices: tuple[Timings, ...] = ("fast", "percona")
+    return rediscovery.closest_timings(running, {t: _containers_with(ctx, t) for t in choices})
+
+
+def _former_cluster(ctx: Pass) -> Cluster | None:
+    if good := read_last_good(ctx.get, ctx.resource):
+        with suppress(SpecError):
+            return parse_cluster(ctx.resource | {"spec": good.spec})
+    return None
+
+
+def _containers_with(ctx: Pass, timings: Timings) -> dict[str, Object]:
+    cluster = parse_cluster(ctx.resource | {"status": {"extensions": {"timings": timings}}})
+    components = filter(None, ("pxc", cluster.proxy))
+    rendered = [WORKLOADS[component].stateful_set(cluster, ctx.get) for component in components]
+    return rediscovery.containers_of(list(map(_pod_spec, rendered)))
+
+
+def _pod_spec(workload: Object) -> Object:
+    spec: Object = workload["spec"]["template"]["spec"]
+    return spec

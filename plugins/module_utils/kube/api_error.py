@@ -54,9 +54,7 @@ def raise_if_forbidden(error: Exception) -> None:
 
 def refusal(doing: str, status: int, answer: bytes, secret: Any = None) -> ApiError:
     """The error for an HTTP answer. `secret` is the request's body, if it was for a Secret."""
-    details: Object = {}
-    with suppress(ValueError, TypeError):
-        details = dict(json.loads(answer))
+    details = _parsed(answer)
     causes = dig(details, "details", "causes", default=[])
     text = str(details.get("message") or f"HTTP {status} from the API server or a proxy before it")
     if status == 422 and causes:
@@ -67,6 +65,21 @@ def refusal(doing: str, status: int, answer: bytes, secret: Any = None) -> ApiEr
         text = "the API server did not accept the credentials; they may have expired"
     message = f"Cannot {doing}: {text[:_LONGEST_MESSAGE]}"
     return ApiError(message, status, str(details.get("reason", "")), causes=causes)
+
+
+def answer_kind(answer: bytes) -> str:
+    return str(_parsed(answer).get("kind", ""))
+
+
+def names_an_object(answer: bytes) -> bool:
+    """Whether it is Kubernetes' word on one object, and not on a path."""
+    return answer_kind(answer) == "Status" and bool(dig(_parsed(answer), "details", "name"))
+
+
+def _parsed(answer: bytes) -> Object:
+    with suppress(ValueError, TypeError):
+        return dict(json.loads(answer))
+    return {}
 
 
 def _describe_cause(cause: Object) -> str:

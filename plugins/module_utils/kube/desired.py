@@ -5,11 +5,20 @@ from __future__ import annotations
 import hashlib
 import hmac
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
 from ..errors import PxcError
-from ..objects import KUBECTL_ANNOTATION, Object, describe, dig, encode_data, secret_data
+from ..objects import (
+    KUBECTL_ANNOTATION,
+    Object,
+    annotations_of,
+    describe,
+    dig,
+    encode_data,
+    secret_data,
+)
 from .schema import Path, Schema
 
 HASH_ANNOTATION = "percona.com/last-config-hash"
@@ -22,6 +31,11 @@ def is_bookkeeping(annotation: str) -> bool:
     return annotation in (HASH_ANNOTATION, KUBECTL_ANNOTATION) or annotation.startswith(
         RECORD_PREFIX
     )
+
+
+def was_applied_here(live: Object) -> bool:
+    """Percona's operator stores the whole spec in the annotation where we store a digest."""
+    return bool(re.fullmatch("[0-9a-f]{64}", annotations_of(live).get(HASH_ANNOTATION, "")))
 
 
 def prepare(obj: Object) -> Object:

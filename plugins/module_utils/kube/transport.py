@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
 from ..errors import PxcError
-from .api_error import PASSING_STATUSES, ApiError, refusal
+from .api_error import PASSING_STATUSES, ApiError, answer_kind, names_an_object, refusal
 from .auth import Access
 
 with suppress(ImportError):
@@ -90,6 +91,8 @@ class Transport:
             else:
                 if answer.status < 300:
                     return bytes(answer.data)
+                if answer.status == HTTPStatus.NOT_FOUND:
+                    self._check_absence(doing, path, answer)
                 if pause is None or answer.status not in PASSING_STATUSES:
                     raise refusal(doing, answer.status, answer.data, body if secret else None)
                 if (asked := answer.headers.get("Retry-After", "")).isdigit():
@@ -139,6 +142,28 @@ class Transport:
             raise refusal(doing, error.status_code, error.resp_body or b"") from None
         except (websocket.WebSocketException, OSError) as error:
             raise self._unreachable(error) from None
+
+    def _check_absence(self, doing: str, path: str, answer: Any) -> None:
+        """Callers take a 404 for "absent", but an ingress or a wrong path gives one as well.
+
+        For a kind that is not installed, Kubernetes' own reads just like theirs. It counts if the
+        API's root is in its place, and either lacks that group or is seen to have answered.
+        """
+        if names_an_object(answer.data):
+            return
+        root, group = [*path.partition("?")[0].split("/"), ""][1:3]
+        if f"/{root}" != path:
+            listing = self.request(doing, "GET", f"/{root}")
+            is_listed = root == "api" or json.dumps(group).encode() in listing
+            is_its_own = "Audit-Id" in answer.headers or answer_kind(answer.data) == "Status"
+            if answer_kind(listing) in ("APIGroupList", "APIVersions") and (
+                is_its_own or not is_listed
+            ):
+                return
+        raise ApiError(
+            f"Cannot {doing}: {self._base} answers 404, but not as a Kubernetes API server would. "
+            "Check the server's address, and any proxy or ingress before it"
+        )
 
     def _lines(self, answer: Any) -> Iterator[bytes]:
         rest = b""

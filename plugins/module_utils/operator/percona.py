@@ -11,7 +11,7 @@ from .. import kinds
 from ..errors import PxcError
 from ..kube.client import ApiError, Client
 from ..objects import Object, annotations_of, dig, name_of, owners_of
-from ..spec.crds import REVISION_ANNOTATION, crd_name
+from ..spec.crds import crd_name, keeps_our_status
 
 PROGRAM = "percona-xtradb-cluster-operator"
 # Its manifests, its chart and its bundle all label the pods so, but not all the Deployment.
@@ -97,11 +97,8 @@ def is_perconas_pod(pod: Object) -> bool:
 
 
 def _has_perconas_crds(client: Client) -> bool:
-    fields = f"metadata.name={crd_name(kinds.CLUSTER)}"
-    installed = _if_permitted(
-        lambda: client.list(kinds.CRD, None, fields=fields, metadata_only=True)
-    )
-    return any(REVISION_ANNOTATION not in annotations_of(crd) for crd in installed or [])
+    installed = _if_permitted(lambda: client.get(kinds.CRD, crd_name(kinds.CLUSTER)))
+    return installed is not None and not keeps_our_status(installed)
 
 
 def _is_perconas(container: Object) -> bool:

@@ -74,7 +74,7 @@ def _obstacles(
 
 def _adoption_obstacles(client: Client, cluster: Object, accept_restarts: bool) -> Iterator[str]:
     try:
-        planned = restarts(dry_pass(client, cluster))
+        planned = restarts(dry_pass(client, cluster, strict=True))
     except PxcError as refusal:
         yield f"{placed(cluster)}: {refusal}"
         return

@@ -7,17 +7,20 @@ only record it; that record is the plan, and tells whether a real pass and its L
 from __future__ import annotations
 
 import copy
+import json
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from .. import kinds
+from ..errors import PxcError
 from ..kinds import Kind, kind_of
 from ..kube.client import Client
 from ..kube.diff import ansible_diff
 from ..kube.reconciler import Policy, reconcile_object
 from ..manifests import labels
+from ..manifests.pruning import spared
 from ..objects import (
     Object,
     describe,
@@ -39,8 +42,27 @@ from .report import Change, Report
 from .snapshot import Snapshot
 
 
+class RecordLostError(PxcError):
+    """The API server took a note in status and dropped it, so no procedure can keep its place."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "the API server drops status.extensions, so nothing is done but crash recovery. "
+            "Percona's CRDs have probably been applied over ours: put ours back by running deploy "
+            "with pxc_cr, or the operator playbook, as a cluster administrator"
+        )
+
+
 class Pass:
-    def __init__(self, client: Client, resource: Object, declared: Cluster, *, dry: bool) -> None:
+    def __init__(
+        self,
+        client: Client,
+        resource: Object,
+        declared: Cluster,
+        *,
+        dry: bool,
+        snapshot: Snapshot | None = None,
+    ) -> None:
         self.client = client
         self.resource = resource
         self.declared = declared
@@ -48,7 +70,7 @@ class Pass:
         self.name = name_of(resource)
         self.namespace: str = resource["metadata"]["namespace"]
         self.now = datetime.now(UTC)
-        self.snapshot = Snapshot(client, self.name, self.namespace)
+        self.snapshot = snapshot or Snapshot(client, self.name, self.namespace)
         self.report = Report()
         # Components edit this; it is written once, when the pass ends, and only if it differs.
         self.status: Object = copy.deepcopy(dig(resource, "status", default={}))
@@ -56,6 +78,8 @@ class Pass:
         self.cluster = effective_cluster(declared, self.status)
         self.component = ""
         self.create_only = False
+        # Status is known to keep nothing, so what is remembered lasts for this pass only.
+        self.forgetful = False
         # What a component opened and others may share until the pass ends, such as SQL sessions.
         self.shared: dict[Any, Any] = {}
         self.cleanup = ExitStack()
@@ -100,6 +124,8 @@ class Pass:
         if not outlives_cluster and dig(owner, "metadata", "uid"):
             metadata["ownerReferences"] = [owner_reference(owner)]
         desired = desired | {"metadata": metadata}
+        if outlives_cluster:
+            desired = spared(desired)
         live = self.get(kind_of(desired), name_of(desired))
         if live is not None:
             check_ownership(live, self.resource, owner)
@@ -116,6 +142,14 @@ class Pass:
         result = outcome.object or live or desired
         self.snapshot.put(result)
         return result
+
+    def keep_note(self, note: Object) -> None:
+        """Apply an object that only passes read. Like `remember`, it is no change to the user."""
+        told = len(self.report.changes)
+        self.apply(note)
+        if self.report.changes[told:]:
+            del self.report.changes[told:]
+            self.report.remembered.append(self.component)
 
     def delete(
         self,
@@ -168,6 +202,8 @@ class Pass:
         else:
             memory[key] = copy.deepcopy(value)
         self.cluster = effective_cluster(self.declared, self.status)
+        if self.forgetful:
+            return
         self.report.remembered.append(self.component)
         if not self.dry:
             # A merge patch would keep keys that the new value dropped, so the steps are explicit.
@@ -182,6 +218,8 @@ class Pass:
             written = self.client.patch(
                 self.resource, [same_cluster, step], patch_type="json", subresource="status"
             )
+            if dig(written, "status", "extensions", key) != json.loads(json.dumps(value)):
+                raise RecordLostError
             version = {"resourceVersion": written["metadata"]["resourceVersion"]}
             metadata = self.resource["metadata"] | version
             self.resource = self.resource | {"metadata": metadata, "status": written["status"]}

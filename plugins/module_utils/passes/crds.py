@@ -6,24 +6,44 @@ from http import HTTPStatus
 
 from .. import kinds
 from ..kube.client import ApiError, Client
-from ..objects import Object, name_of
-from ..spec.crds import crd_name, crds, is_current, replacement_for
+from ..kube.polling import poll
+from ..kube.reading import concurrently
+from ..objects import Object
+from ..spec.crd_revision import CRD_DIGEST
+from ..spec.crds import crd_name, crds, digest_of, is_current, replacement_for
 
 _KINDS = (kinds.CLUSTER, kinds.BACKUP, kinds.RESTORE)
+_RELOAD_SECONDS = 30
 
 
 def due_crds(client: Client) -> list[Object]:
     try:
-        installed = {name_of(crd): crd for crd in client.list(kinds.CRD, None, metadata_only=True)}
+        installed = concurrently(lambda kind: client.get(kinds.CRD, crd_name(kind)), _KINDS)
     except ApiError as error:
         # Someone who is confined to a namespace works with the CRDs that were installed for them.
         if error.status == HTTPStatus.FORBIDDEN and client.serves(kinds.CLUSTER):
             return []
         raise
-    if all(is_current(installed.get(crd_name(kind))) for kind in _KINDS):
+    # The usual case needs none to be generated.
+    if digest_of(filter(None, installed)) == CRD_DIGEST:
         return []
     return [
-        replacement_for(client.get(kinds.CRD, name_of(crd), ""), crd)
-        for crd in crds()
-        if not is_current(installed.get(name_of(crd)))
+        replacement_for(live, crd)
+        for live, crd in zip(installed, crds(), strict=True)
+        if not is_current(live, crd)
     ]
+
+
+def await_schema(client: Client, cluster: Object) -> None:
+    """The API server goes on with a replaced schema for a moment, and would drop our fields."""
+    metadata = {"generateName": "probe-", "namespace": cluster["metadata"]["namespace"]}
+    probe = cluster | {"metadata": metadata, "spec": cluster["spec"] | {"extensions": {}}}
+
+    def is_served() -> bool:
+        try:
+            client.create(probe, dry=True)
+        except ApiError as error:
+            return "unknown field" not in str(error)
+        return True
+
+    poll(is_served, _RELOAD_SECONDS)

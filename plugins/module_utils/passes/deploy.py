@@ -15,7 +15,8 @@ from ..objects import Object, describe, dig, is_terminating, name_of
 from ..spec.bundle import Bundle
 from ..task import Task
 from .context import Pass
-from .crds import due_crds
+from .crds import await_schema, due_crds
+from .deploy_requests import recall_failures
 from .runner import dry_pass, publishing_refusals, read_cluster
 from .teardown import tear_down
 
@@ -41,14 +42,18 @@ def open_deployment(task: Task, bundle: Bundle) -> Deployment:
     groundwork = due_crds(client)
     changing = [entry for entry in trial if entry.outcome.action != "unchanged"]
     passes = [
-        dry_pass(client, _as_stored(entry), _given(changing, entry.desired))
+        dry_pass(client, _as_stored(entry), _given(changing, entry.desired), strict=True)
         for entry in trial
         if entry.desired["kind"] == kinds.CLUSTER.kind
     ]
     groundwork += _missing_namespaces(task, changing)
 
     # Every check has passed, so the first write may follow.
+    for ctx in passes:
+        recall_failures(ctx, bundle.requests, check_mode=task.check_mode)
     stored = reconcile_objects(client, groundwork, dry=task.check_mode)
+    if not task.check_mode and any(entry.outcome.action == "updated" for entry in stored):
+        await_schema(client, bundle.clusters[0])
     if changing and not task.check_mode:
         changing = [
             entry
@@ -74,8 +79,8 @@ def _clear_the_way(task: Task, cluster: Object) -> None:
     if finalizers.DELETE_DATA in finalizers.ours_on(live):
         raise PxcError(
             f"{describe(live)} is being deleted, and its finalizer {finalizers.DELETE_DATA} will "
-            "delete its volumes. Run teardown to finish that, or first remove the finalizer to "
-            "keep them"
+            "delete its volumes. Run teardown with pxc_delete_data=true to finish that, or first "
+            "remove the finalizer to keep them"
         )
     if not task.check_mode:
         tear_down(task, name, namespace, delete_data=False, timeout=_DELETION_SECONDS)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from .. import kinds
 from ..components.backup_driver import BackupDriver
 from ..components.drill_driver import advance_drill
+from ..components.last_good_spec import with_usable_spec
 from ..errors import PxcError
 from ..manifests.drill_job import DrillSetup
 from ..manifests.drills import drill_setup
@@ -25,6 +26,7 @@ _POLL_SECONDS = 0.5
 def run_drill(task: Task) -> Object:
     params, client = task.params, task.client
     resource = read_cluster(client, params["name"], params["namespace"] or client.namespace)
+    resource = with_usable_spec(client, resource)
     view, journal = Pass(client, resource, parse_cluster(resource), dry=True), Journal(task)
     backup = _chosen_backup(task, view)
     name = name_of(backup)

@@ -7,23 +7,29 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from http import HTTPStatus
+from typing import NamedTuple
 
 from .. import kinds
 from ..components import adoption, finalizers
+from ..components.history_keeping import keep_history
+from ..components.last_good_spec import keep_spec, read_last_good
+from ..components.recovery import recover
+from ..components.restore_hold import hold_for_restore
 from ..errors import PxcError
 from ..kube.client import ApiError, Client
 from ..kube.events import post_event
 from ..kube.lease import LeaseHeld, hold_lease
-from ..objects import Object, dig, is_terminating, name_of
+from ..objects import Object, dig, is_terminating, name_of, uid_of
 from ..procedures.ownership import NameClashError
 from ..procedures.status import Finding, write_problems
 from ..release import RELEASE, is_newer_release
 from ..spec.cluster import parse_cluster
 from ..spec.problems import SpecError
 from ..sql.errors import SqlError
-from .context import Pass
+from .context import Pass, RecordLostError
 from .health import live_workload
-from .order import FINALIZERS, ROLES, Step
+from .order import CLOSING, FINALIZERS, OPENING, ROLES, Step
+from .snapshot import Snapshot
 from .status import assess, publish, write_status
 
 # Read side by side at the start; anything else is read when a component asks for it.
@@ -37,6 +43,19 @@ _ALWAYS_READ = (
     kinds.CLAIM,
 )
 _LOST_RACE = (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT)
+_OPENING: list[Step] = [adoption.reconcile, hold_for_restore, *OPENING]
+
+INVALID_SPEC, RECORD_LOST = "InvalidSpec", "RecordLost"
+
+
+class _Basis(NamedTuple):
+    """The spec that a pass works from."""
+
+    # The last good one, if it stands in for the stored one.
+    spec: Object | None = None
+    refusal: str = ""
+    # Whether the stored one has passed every check, and so becomes the last good one.
+    accepted: bool = False
 
 
 class ClusterMissingError(PxcError):
@@ -55,11 +74,14 @@ def run_pass(client: Client, name: str, namespace: str, *, role: str | None = No
     """Take the steps that are safe now. With a role: only its steps, and no closing status."""
     resource = read_cluster(client, name, namespace)
     with publishing_refusals(client, resource):
-        ctx = dry_pass(client, resource, role=role)
+        ctx, basis = _judge(client, resource, role)
     if ctx.report.due:
         try:
             with hold_lease(client, lease_name(name), namespace, owner=resource):
-                ctx = _run(client, read_cluster(client, name, namespace), (), role, dry=False)
+                latest = read_cluster(client, name, namespace)
+                if _edition(latest) != _edition(resource):
+                    _ctx, basis = _judge(client, latest, role)
+                ctx = _run_for_real(client, latest, basis, role)
                 if role is None:
                     publish(ctx)
         except LeaseHeld as held:
@@ -72,35 +94,126 @@ def run_pass(client: Client, name: str, namespace: str, *, role: str | None = No
 
 
 def dry_pass(
-    client: Client, resource: Object, given: Sequence[Object] = (), *, role: str | None = None
+    client: Client,
+    resource: Object,
+    given: Sequence[Object] = (),
+    *,
+    role: str | None = None,
+    strict: bool = False,
 ) -> Pass:
-    """What a pass would do if the resource, and the given objects, stood in the cluster."""
-    return _run(client, resource, given, role, dry=True)
+    """What a pass would do if the resource, and the given objects, stood in the cluster.
+
+    `strict` is for a spec that can still be turned away: it is refused, with no fallback.
+    """
+    if strict:
+        return _run(client, resource, _Basis(), role, _read(client, resource, given))
+    return _judge(client, resource, role, given)[0]
 
 
 def lease_name(cluster_name: str) -> str:
     return f"pxc-{cluster_name}-pass"
 
 
-def _run(
-    client: Client, resource: Object, given: Sequence[Object], role: str | None, *, dry: bool
-) -> Pass:
+def _edition(resource: Object) -> object:
+    return uid_of(resource), resource["metadata"]["generation"], resource.get("spec")
+
+
+def _read(client: Client, resource: Object, given: Sequence[Object] = ()) -> Snapshot:
     _refuse_newer_state(resource)
-    deleting = is_terminating(resource)
-    declared = finalizers.lenient_cluster(resource) if deleting else parse_cluster(resource)
-    ctx = Pass(client, resource, declared, dry=dry)
+    snapshot = Snapshot(client, name_of(resource), resource["metadata"]["namespace"])
+    snapshot.prefetch(_ALWAYS_READ)
+    for obj in given:
+        snapshot.put(obj)
+    return snapshot
+
+
+def _judge(
+    client: Client, resource: Object, role: str | None, given: Sequence[Object] = ()
+) -> tuple[Pass, _Basis]:
+    """A dry pass from the stored spec or, if that is refused, from the last good one."""
+    snapshot = _read(client, resource, given)
+    good = None if is_terminating(resource) else read_last_good(snapshot.get, resource)
+    # One role sees too little of a spec to call it good.
+    basis = _Basis(accepted=role is None)
+    if good and good.was_pruned_to(resource):
+        basis = _Basis(spec=good.spec)
+    try:
+        if role and good and good.spec != resource.get("spec") and not basis.spec:
+            _run(client, resource, basis, None, _read(client, resource, given))
+            basis = _Basis(accepted=True)
+        return _run(client, resource, basis, role, snapshot), basis
+    except SpecError as refusal:
+        if good is None or dig(resource, "spec", "extensions", "suspend") is True:
+            raise
+        basis = _Basis(spec=good.spec, refusal=str(refusal))
+        try:
+            return _run(client, resource, basis, role, _read(client, resource, given)), basis
+        except SpecError:
+            raise refusal from None
+
+
+def _run_for_real(client: Client, resource: Object, basis: _Basis, role: str | None) -> Pass:
+    try:
+        return _run(client, resource, basis, role, _read(client, resource), dry=False)
+    except RecordLostError as lost:
+        resource = read_cluster(client, name_of(resource), resource["metadata"]["namespace"])
+        ctx = _open(client, resource, basis, _read(client, resource), dry=False)
+        ctx.forgetful = True
+        ctx.blocked(RECORD_LOST, str(lost))
     with ctx.cleanup:
-        ctx.snapshot.prefetch(_ALWAYS_READ)
-        for obj in given:
-            ctx.snapshot.put(obj)
-        if deleting:
+        _take_steps(ctx, "resources", _OPENING)
+        if role in (None, "pxc"):
+            _take_steps(ctx, "pxc", [_recover_only])
+        if role is None:
+            assess(ctx)
+    return ctx
+
+
+def _recover_only(ctx: Pass) -> None:
+    """Recovery keeps its place beside the volumes, and needs no status."""
+    live = live_workload(ctx, "pxc")
+    managed = ctx.declared.spec.extensions.strategies.pxc != "ignore"
+    if live and managed and ctx.owns(live) and live["spec"]["replicas"] and not ctx.recall("holds"):
+        recover(ctx, live)
+        keep_history(ctx, live)
+
+
+def _open(
+    client: Client, resource: Object, basis: _Basis, snapshot: Snapshot, *, dry: bool
+) -> Pass:
+    if basis.spec:
+        resource = resource | {"spec": basis.spec}
+    parse = finalizers.lenient_cluster if is_terminating(resource) else parse_cluster
+    ctx = Pass(client, resource, parse(resource), dry=dry, snapshot=snapshot)
+    if basis.refusal:
+        ctx.blocked(INVALID_SPEC, f"{basis.refusal}\nIt is kept running by its last good spec")
+    elif basis.spec:
+        message = "another CRD dropped spec.extensions. It stays in force: apply the resource again"
+        ctx.warning("ExtensionsDropped", message)
+    return ctx
+
+
+def _run(
+    client: Client,
+    resource: Object,
+    basis: _Basis,
+    role: str | None,
+    snapshot: Snapshot,
+    *,
+    dry: bool = True,
+) -> Pass:
+    ctx = _open(client, resource, basis, snapshot, dry=dry)
+    with ctx.cleanup:
+        if is_terminating(resource):
             _take_steps(ctx, "teardown", [*FINALIZERS, finalizers.reconcile])
-        elif declared.spec.extensions.suspend:
+        elif ctx.declared.spec.extensions.suspend:
             ctx.warning("Suspended", "spec.extensions.suspend is true, so nothing is changed")
         else:
-            _take_steps(ctx, "resources", [adoption.reconcile])
+            _take_steps(ctx, "resources", [*_OPENING, *([keep_spec] if basis.accepted else [])])
             for name in [role] if role else ROLES:
                 _run_role(ctx, name)
+            if role is None:
+                _take_steps(ctx, "resources", CLOSING)
         if role is None:
             assess(ctx)
     return ctx
@@ -119,8 +232,15 @@ def _take_steps(ctx: Pass, role: str, steps: Sequence[Step]) -> None:
     for step in steps:
         try:
             step(ctx)
-        except (SpecError, LeaseHeld):
+        except (LeaseHeld, RecordLostError):
             raise
+        except SpecError as clash:
+            # Even the last good spec can clash with what has changed around it.
+            told = [found.message for found in ctx.report.blocked if found.reason == INVALID_SPEC]
+            if not told:
+                raise
+            if str(clash) not in told[0]:
+                ctx.blocked(INVALID_SPEC, str(clash))
         except NameClashError as clash:
             if ctx.dry and not _has_started(ctx):
                 raise
@@ -164,7 +284,7 @@ def publishing_refusals(
 
 
 def _publish_refusal(client: Client, resource: Object, refusal: PxcError) -> None:
-    reason = "InvalidSpec" if isinstance(refusal, SpecError) else "NameClash"
+    reason = INVALID_SPEC if isinstance(refusal, SpecError) else "NameClash"
     status = copy.deepcopy(dig(resource, "status", default={}))
     generation, now = resource["metadata"]["generation"], datetime.now(UTC)
     write_problems(status, [Finding(reason, str(refusal))], now=now, generation=generation)

@@ -33,12 +33,16 @@ def wanted_mode(in_force: Mode | None, *, enabled: bool, has_leftovers: bool) ->
     return Mode.UNMOUNTED if in_force is Mode.ENABLED else in_force
 
 
+def absent_secret(cluster: Cluster) -> str:
+    return f"{cluster.name}-tls-is-off"
+
+
 def with_tls_in_force(cluster: Cluster, status: Object) -> Cluster:
     mode, spec = mode_in_force(status), cluster.spec
     if mode is None or (mode is Mode.ENABLED and spec.tls.enabled):
         return cluster
     spec = updated(spec, tls=updated(spec.tls, enabled=mode is Mode.ENABLED))
     if mode is Mode.UNMOUNTED:
-        absent = f"{cluster.name}-tls-is-off"
+        absent = absent_secret(cluster)
         spec = updated(spec, ssl_secret_name=absent, ssl_internal_secret_name=absent)
     return updated(cluster, spec=spec)

@@ -6,6 +6,10 @@ keep an invalid resource from losing its finalizers; every pass validates in ful
 
 from __future__ import annotations
 
+import hashlib
+import json
+from collections.abc import Iterable
+
 from .. import kinds
 from ..errors import PxcError
 from ..kinds import Kind
@@ -31,10 +35,45 @@ def crd_name(kind: Kind) -> str:
     return f"{kind.plural}.{kind.api_version.partition('/')[0]}"
 
 
-def is_current(live: Object | None) -> bool:
-    """Whether an installed CRD is this release's or a later one's, without generating any."""
+def digest_of(definitions: Iterable[Object]) -> str:
+    """The same for generated and for installed ones, to which the server adds `conversion`."""
+    specs = [{k: v for k, v in crd["spec"].items() if k != "conversion"} for crd in definitions]
+    return hashlib.sha256(json.dumps(specs, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def is_current(live: Object | None, desired: Object) -> bool:
+    """Whether an installed CRD is this release's or a later one's.
+
+    Applying Percona's over ours leaves our annotation in place, so it only tells releases apart.
+    """
     revision = annotations_of(live).get(REVISION_ANNOTATION, "")
-    return revision.isdecimal() and int(revision) >= CRD_REVISION
+    if not (keeps_our_status(live) and revision.isdecimal() and int(revision) >= CRD_REVISION):
+        return False
+    return int(revision) > CRD_REVISION or _keeps(_root_schema(live), _root_schema(desired))
+
+
+def keeps_our_status(live: Object | None) -> bool:
+    """Percona's CRDs list the fields of status, and the API server drops all others."""
+    return _keeps(dig(_root_schema(live), "properties", "status", default={}), _OPEN)
+
+
+def _root_schema(crd: Object | None) -> Object:
+    versions = dig(crd, "spec", "versions", default=[])
+    stored = next((version for version in versions if version["name"] == "v1"), None)
+    return dict(dig(stored, "schema", "openAPIV3Schema", default={}))
+
+
+def _keeps(live: Object, ours: Object) -> bool:
+    """Whether the live schema stores every field that ours does."""
+    inner = [
+        (dig(live, "properties", name), schema)
+        for name, schema in ours.get("properties", {}).items()
+    ]
+    inner += [
+        (live.get(key), ours[key]) for key in ("items", "additionalProperties") if key in ours
+    ]
+    as_open = all(live.get(key) for key in _OPEN if key in ours)
+    return as_open and all(theirs is not None and _keeps(theirs, part) for theirs, part in inner)
 
 
 def replacement_for(live: Object | None, desired: Object) -> Object:

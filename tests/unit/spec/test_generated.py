@@ -30,14 +30,25 @@ def test_every_field_is_described_and_none_has_a_default(crd):
 
 @pytest.mark.parametrize(("ahead", "current"), [(-1, False), (0, True), (1, True)])
 def test_only_older_crds_are_replaced(ahead, current):
-    live = {"metadata": {"annotations": {REVISION_ANNOTATION: str(CRD_REVISION + ahead)}}}
-    assert is_current(live) is current
+    ours = crds()[0]
+    live = ours | {"metadata": {"annotations": {REVISION_ANNOTATION: str(CRD_REVISION + ahead)}}}
+    assert is_current(live, ours) is current
 
 
 def test_absent_and_foreign_crds_are_not_current():
-    assert all(map(is_current, crds()))
-    assert not is_current(None)
-    assert not is_current({"metadata": {}})
+    assert all(is_current(crd, crd) for crd in crds())
+    assert not is_current(None, crds()[0])
+    assert not is_current({"metadata": {}}, crds()[0])
+
+
+@pytest.mark.parametrize(("ahead", "part"), [(0, "spec"), (0, "status"), (1, "status")])
+def test_a_schema_that_drops_our_fields_is_replaced_whatever_its_annotation(ahead, part):
+    live = crds()[0]
+    live["metadata"]["annotations"][REVISION_ANNOTATION] = str(CRD_REVISION + ahead)
+    fields = live["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]
+    listed = {k: v for k, v in fields[part].get("properties", {}).items() if k != "extensions"}
+    fields[part] = {"type": "object", "properties": listed}
+    assert not is_current(live, crds()[0])
 
 
 def test_versions_with_stored_objects_are_kept():
