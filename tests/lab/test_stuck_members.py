@@ -16,11 +16,11 @@ def test_a_joiner_that_has_given_up_is_restarted_and_an_empty_member_gives_way(l
     with Load(lab, cluster) as load:
         load.await_write()
 
-    # Galera fails like this only by chance, so the line is written for it and the server frozen.
+    # Galera fails like this only by chance, so the line is written for it and the server cut off.
     joiner, line = "demo-pxc-2", "[ERROR] WSREP: Receiving IST failed, node restart required"
     in_joiner = ("exec", joiner, "-n", cluster.namespace, "-c", "pxc", "--", "sh", "-c")
     cluster.kubectl(*in_joiner, f"echo '{line}' >/proc/1/fd/2")
-    cluster.sql("SET GLOBAL wsrep_cluster_address = 'gcomm://127.0.0.1:1'", pod=joiner)
+    cluster.sql("SET GLOBAL wsrep_provider_options = 'gmcast.isolate=1'", pod=joiner)
     unready = ("wait", "pod", joiner, "--for=condition=Ready=false", "--timeout=120s")
     cluster.kubectl(*unready, "-n", cluster.namespace)
     assert "its state transfer has failed" in cluster.deploy(pxc_timeout=200).output

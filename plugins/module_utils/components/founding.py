@@ -14,6 +14,7 @@ from ..manifests.founding_guard import (
     permit_name,
     with_guard_of,
 )
+from ..manifests.pruning import spared
 from ..manifests.restore_swap import first_claim
 from ..objects import Object, describe, dig, is_terminating, ordinal_of, uid_of
 from ..passes.context import Pass
@@ -95,7 +96,7 @@ def _first_start(ctx: Pass, stateful_set: Object) -> None:
     lineage = Lineage(members=1)
     if not claims and ctx.cluster.spec.pxc.volume_spec.persistent_volume_claim is not None:
         users_declared.forget_applied(ctx)
-        claim = first_claim(ctx.cluster, stateful_set)
+        claim = spared(first_claim(ctx.cluster, stateful_set))
         ctx.act(f"created {describe(claim)}", lambda: ctx.snapshot.put(ctx.client.create(claim)))
         founding = Opening(cause=Cause.FOUNDING, began=ctx.now)
         lineage = Lineage(members=ctx.cluster.spec.pxc.size, opening=founding)

@@ -67,8 +67,8 @@ class Extensions(Node):
     recovery: Recovery = setting(Recovery, "Your decision when crash recovery cannot make one.")
     founding_guard: bool = setting(
         True,
-        "Keep a member with an empty volume from founding a second cluster. "
-        "Defaults to false with `percona` timings.",
+        "Keep a member with empty or older data from starting the cluster. "
+        "With `percona` timings it comes, by default, with the members' next restart.",
     )
     ca_rotation: str = setting(
         "", "Any text, such as a date. Each new value replaces the certificate authority."
