@@ -6,7 +6,7 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    pxc.percona.com/crd-revision: '5'
+    pxc.percona.com/crd-revision: '6'
   name: perconaxtradbclusters.pxc.percona.com
 spec:
   group: pxc.percona.com
@@ -337,7 +337,7 @@ spec:
                         type: string
                     type: object
                   foundingGuard:
-                    description: 'Keep a member with an empty volume from founding a second cluster. Defaults to false with `percona` timings. Default: `true`.'
+                    description: 'Keep a member with empty or older data from starting the cluster. With `percona` timings it comes, by default, with the members'' next restart. Default: `true`.'
                     type: boolean
                   maintenanceWindows:
                     description: 'When members may be restarted for an update. None: at any time.'
@@ -1673,7 +1673,7 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    pxc.percona.com/crd-revision: '5'
+    pxc.percona.com/crd-revision: '6'
   name: perconaxtradbclusterbackups.pxc.percona.com
 spec:
   group: pxc.percona.com
@@ -1790,7 +1790,7 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    pxc.percona.com/crd-revision: '5'
+    pxc.percona.com/crd-revision: '6'
   name: perconaxtradbclusterrestores.pxc.percona.com
 spec:
   group: pxc.percona.com

@@ -2,5 +2,5 @@
 
 from __future__ import annotations
 
-CRD_REVISION = 5
-CRD_DIGEST = "73ddfa2b48f5c615"
+CRD_REVISION = 6
+CRD_DIGEST = "5470e0d0d5852c6b"
