@@ -95,7 +95,7 @@ backup:
     destination:
       description: Where its data is.
       type: str
-      sample: s3://backups/demo-2027-01-02-03:00:00-full
+      sample: s3://backups/demo-2027-01-02-03:00:00-1ef4940b-ha9e5db3ed9c1-full
     completed:
       description: When it succeeded.
       type: str

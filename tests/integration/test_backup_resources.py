@@ -1,5 +1,6 @@
 """Backups on a real API server: what they cost a pass, and deletions that no pod can serve."""
 
+import json
 from types import SimpleNamespace
 
 import pytest
@@ -7,8 +8,9 @@ from ansible_collections.pxc.k8s.plugins.module_utils import kinds
 from ansible_collections.pxc.k8s.plugins.module_utils.passes.backup import run_backup_pass
 
 from lab.shell import wait_until
-from tests.support.backups import DELETE, back_up, s3_storage
-from tests.support.podless import Podless
+from tests.support.backups import DELETE, back_up, s3_secret, s3_storage
+from tests.support.kube_objects import secret
+from tests.support.podless import Podless, reasons
 
 STORAGES = {"s3": s3_storage("unused")}
 SCHEDULE = {"name": "yearly", "schedule": "@yearly", "storageName": "s3", "keep": 30}
@@ -62,6 +64,48 @@ def test_a_run_that_has_not_succeeded_gets_its_account_back(namespace):
     report = db.run("backups")
     assert [change.text for change in report.changes] == ["created Role db-backup-schedule"]
     assert "has made no backup" in report.warnings[0].message
+
+
+def test_a_schedule_whose_secret_is_missing_is_reported_before_it_runs(namespace):
+    db = Podless(namespace, backup={"storages": STORAGES, "schedule": [SCHEDULE]})
+
+    def said():
+        return [warning.message for warning in db.run("backups").warnings]
+
+    assert said() == ["schedule yearly cannot run: Secret demo-s3 of storage s3 does not exist"]
+    db.put(secret("demo-s3", AWS_ACCESS_KEY_ID="id"))
+    assert said()[0].endswith("has no key AWS_SECRET_ACCESS_KEY")
+    db.put(s3_secret("demo-s3"))
+    assert said() == []
+
+
+@pytest.mark.parametrize("cause", ["restore", "recovery", "accepted loss"])
+def test_a_break_in_the_history_is_reported_until_a_backup_follows_it(namespace, cause):
+    db = Podless(namespace, backup={"storages": STORAGES})
+    histories = [
+        {"uuid": "old", "cause": "founding", "reached": 9},
+        {"uuid": "new", "cause": cause, "reached": 1, "began": "2020-01-02T00:00:00Z"},
+    ]
+    data = {"format": "2", "members": "3", "histories": json.dumps(histories)}
+    metadata = {"name": "db-pxc-history"}
+    db.put({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data})
+    for day, expected in ((1, ["BackupNeeded"]), (3, [])):
+        completed = {"status": {"completed": f"2020-01-0{day}T00:00:00Z"}}
+        db.client.patch(old_backup(db, f"day-{day}"), completed, subresource="status")
+        assert reasons(db.run("backups").warnings) == expected
+
+
+def test_a_backup_of_an_earlier_release_can_be_made_again_after_one_pass(namespace):
+    db = Podless(namespace, backup={"storages": STORAGES})
+    status = old_backup(db, "old")["status"]
+    assert not db.run("backups").changes
+    saved = db.get(kinds.BACKUP, "old")
+    db.client.delete(saved)
+    metadata = {"name": "old", "annotations": saved["metadata"]["annotations"]}
+    db.put({key: saved[key] for key in ("apiVersion", "kind", "spec")} | {"metadata": metadata})
+    db.run("backups")
+    assert db.get(kinds.BACKUP, "old")["status"].items() >= status.items()
+    assert not db.client.list(kinds.JOB, namespace)
 
 
 def test_removing_the_schedules_removes_their_objects_and_keeps_the_backups(namespace):

@@ -4,6 +4,7 @@ import hmac
 import re
 from base64 import b64decode, b64encode
 from email.utils import formatdate
+from hashlib import sha256
 from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -18,11 +19,21 @@ def stored(lab, destination):
     return re.findall("<(?:Contents><Key|Blob><Name)>([^<]+)", listing)
 
 
+def put(lab, key, content):
+    """Into the S3 store."""
+    digest = f"x-amz-content-sha256: {sha256(content.encode()).hexdigest()}"
+    _ask_s3(lab, f"/{key}", "--request", "PUT", "--header", digest, "--data-binary", content)
+
+
 def _s3_listing(lab, prefix):
-    query = f"list-type=2&prefix={quote(prefix, safe='')}"
+    return _ask_s3(lab, f"?list-type=2&prefix={quote(prefix, safe='')}")
+
+
+def _ask_s3(lab, path, *options):
     return lab.run(
         *("curl", "--silent", "--fail", "--aws-sigv4", "aws:amz:us-east-1:s3", "--config", "-"),
-        f"http://{ROUTER}:{PORTS['s3']}/{stores.BUCKET}?{query}",
+        f"http://{ROUTER}:{PORTS['s3']}/{stores.BUCKET}{path}",
+        *options,
         stdin=f'user = "{stores.S3_ACCESS_KEY}:{stores.S3_SECRET_KEY}"',
     )
 

@@ -11,6 +11,7 @@ from .. import kinds
 from ..kube.client import ApiError, Client
 from ..manifests.backup_removal import removal_job_name
 from ..manifests.backup_setup import CONTAINER, BackupSetup, Schedule, job_name, lock_name
+from ..manifests.pruning import spared
 from ..objects import Object, dig, is_owned_by, is_terminating, name_of, uid_of
 from ..procedures.backup import next_step, site_of
 from ..procedures.backup_deletion import next_deletion_step
@@ -83,7 +84,7 @@ class BackupDriver:
 
     def _send(self, write: Write) -> None:
         if write.verb == "create":
-            self.client.create(write.target)
+            self.client.create(spared(write.target))
         elif write.verb == "delete":
             # A Job is then there for as long as one of its pods may still write.
             stops_pods = write.target["kind"] == kinds.JOB.kind

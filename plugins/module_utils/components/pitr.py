@@ -2,44 +2,37 @@
 
 from __future__ import annotations
 
-import copy
 from contextlib import suppress
-from datetime import datetime
-from functools import partial
 
 from .. import kinds
 from ..kube.client import ApiError
 from ..kube.streams import execute
 from ..manifests import names
 from ..manifests.backup_templates import storage_source
-from ..manifests.binlog_folder import in_folder
-from ..manifests.pitr import COMPONENT, collector_objects, folder_of
+from ..manifests.binlog_folder import folder_after, in_folder
+from ..manifests.collector_scripts import INSPECT
+from ..manifests.pitr import COMPONENT, collector_objects
 from ..objects import (
     Object,
+    created_at,
     dig,
     is_terminating,
     name_of,
-    timestamp,
-    unchanged_since_read,
 )
 from ..passes.context import Pass
 from ..passes.diagnosis import explain
-from ..passes.health import is_serving
-from ..procedures.backup_history import binlog_folder, continued_in, relying_on
+from ..passes.health import is_observed, is_serving
+from ..passes.redaction import without_secrets
+from ..procedures.backup_history import binlog_folder, history_of, served_history
 from ..procedures.binlogs import (
-    GAP_FILE,
-    GAP_MESSAGE,
-    INSPECT,
-    PITR_READY,
     Collected,
-    cut_off_by,
+    exits_in_a_loop,
     has_gap,
     read_collected,
 )
-from ..procedures.conditions import set_condition
-from ..procedures.drill import newest_backup
 from ..procedures.restore_stages import Stage, members_at
-from .backups import backups, latest_backup, lineage_of
+from .backups import latest_backup, lineage_of
+from .pitr_reach import note_gap, note_reach
 from .restore_gap_marks import mark_gaps
 from .restore_record import read_run, succeeded_restores
 
@@ -88,11 +81,15 @@ def observe_collector(ctx: Pass) -> Collected:
     """Ask the collector once in a pass, and put what it says on the Backups."""
     if COMPONENT not in ctx.shared:
         ctx.shared[COMPONENT] = Collected()
-        for pod in collector_pods(ctx):
-            if collected := _ask(ctx, pod):
-                ctx.shared[COMPONENT] = collected
-                _note_gap(ctx, pod, collected)
-                _note_reach(ctx, pod, collected.latest)
+        asked = ((pod, _ask(ctx, pod)) for pod in sorted(collector_pods(ctx), key=created_at))
+        answers = [(pod, collected) for pod, collected in asked if collected]
+        for pod, collected in answers:
+            note_gap(ctx, pod, collected)
+        for pod, collected in answers[-1:]:
+            ctx.shared[COMPONENT] = collected
+            collector = ctx.get(kinds.DEPLOYMENT, names.workload(ctx.cluster, COMPONENT))
+            if not collected.error:
+                note_reach(ctx, pod, collected.latest, collector or pod)
     found: Collected = ctx.shared[COMPONENT]
     return found
 
@@ -136,60 +133,6 @@ def _ask(ctx: Pass, pod: Object) -> Collected | None:
     return None
 
 
-def _note_gap(ctx: Pass, pod: Object, collected: Collected) -> None:
-    if collected.gap_at is None:
-        return
-    message = f"{GAP_MESSAGE} {collected.gap_after} were not found"
-    for backup in cut_off_by(collected.gap_at, _served_by(ctx, pod)):
-        write = _status_write(ctx, backup, False, "BinlogGapDetected", message)
-        ctx.act(f"marked backup {name_of(backup)} as followed by a gap in the binlogs", write)
-    remove = partial(execute, ctx.client, pod, COMPONENT, ["rm", "-f", GAP_FILE])
-    ctx.act("acknowledged the collector's gap", remove)
-
-
-def _note_reach(ctx: Pass, pod: Object, latest: datetime | None) -> None:
-    backup = newest_backup(_continued_by(ctx, pod), ctx.name)
-    if backup is None or latest is None or has_gap(backup):
-        return
-    status = backup["status"]
-    known = status.get("latestRestorableTime") or status.get("completed", "")
-    if timestamp(latest) > known:
-        message = "binlogs are stored up to latestRestorableTime"
-        write = _status_write(
-            ctx, backup, True, "BinlogsUploaded", message, latestRestorableTime=timestamp(latest)
-        )
-        # It moves with every upload, so it is bookkeeping and not a change to report.
-        ctx.report.remembered.append(ctx.component)
-        if not ctx.dry:
-            write()
-
-
-def _served_by(ctx: Pass, pod: Object) -> list[Object]:
-    return relying_on(folder_of(pod), lineage_of(ctx), backups(ctx))
-
-
-def _continued_by(ctx: Pass, pod: Object) -> list[Object]:
-    restored = [datetime.fromisoformat(entry["completed"]) for entry in succeeded_restores(ctx)]
-    return continued_in(folder_of(pod), lineage_of(ctx), backups(ctx), restored)
-
-
-def _status_write(
-    ctx: Pass, backup: Object, ready: bool, reason: str, message: str, **fields: str
-) -> partial[None]:
-    status = {
-        "conditions": copy.deepcopy(dig(backup, "status", "conditions", default=[])),
-        **fields,
-    }
-    set_condition(status, PITR_READY, ready, now=ctx.now, reason=reason, message=message)
-    body = {"metadata": unchanged_since_read(backup), "status": status}
-    backup["status"] = dig(backup, "status", default={}) | status
-    return partial(_patch, ctx, backup, body)
-
-
-def _patch(ctx: Pass, backup: Object, body: Object) -> None:
-    backup.update(ctx.client.patch(backup, body, subresource="status"))
-
-
 def _assess(ctx: Pass, deployment: Object) -> None:
     backup = latest_backup(ctx)
     if backup and has_gap(backup):
@@ -198,10 +141,39 @@ def _assess(ctx: Pass, deployment: Object) -> None:
             f"the binlogs after backup {name_of(backup)} have a gap: take a new backup, "
             "or no later point in time can be restored",
         )
-    pods = [pod for pod in collector_pods(ctx) if not is_terminating(pod)]
-    for pod in pods:
-        if (trouble := explain(ctx, pod)) and trouble.plain:
-            ctx.warning("BinlogsNotCollected", f"{name_of(pod)}: {trouble.message}")
-            return
-    if not dig(deployment, "status", "readyReplicas"):
+    elif backup and _is_elsewhere(ctx, backup):
+        ctx.warning(
+            "BackupNeeded",
+            f"the binlogs go to another folder than that of backup {name_of(backup)}: take a "
+            "new backup, or no later point in time can be restored",
+        )
+    if trouble := _trouble(ctx):
+        ctx.warning("BinlogsNotCollected", trouble)
+    elif not (is_observed(deployment) and _is_rolled_out(deployment)):
         ctx.waiting("Starting", "the binlog collector is starting")
+
+
+def _is_elsewhere(ctx: Pass, backup: Object) -> bool:
+    """As for one from another namespace, or from before its history was recorded."""
+    lineage, destination = lineage_of(ctx), backup["status"].get("destination", "")
+    history = served_history(lineage)
+    ours = history and history.uuid == history_of(backup, lineage) and "://" in destination
+    return bool(ours) and folder_after(destination) != _folder(ctx)
+
+
+def _is_rolled_out(deployment: Object) -> bool:
+    """A pod of the old settings says nothing about the new."""
+    counts = ("replicas", "updatedReplicas", "readyReplicas")
+    return all(dig(deployment, "status", count) == 1 for count in counts)
+
+
+def _trouble(ctx: Pass) -> str:
+    collected = observe_collector(ctx)
+    if collected.error:
+        return f"no binlogs are uploaded: {without_secrets(ctx, collected.error)}"
+    for pod in (pod for pod in collector_pods(ctx) if not is_terminating(pod)):
+        if (trouble := explain(ctx, pod)) and trouble.plain:
+            return f"{name_of(pod)}: {trouble.message}"
+        if not collected.latest and exits_in_a_loop(pod, ctx.now):
+            return f"{name_of(pod)} keeps exiting with an error: see kubectl logs --previous"
+    return ""

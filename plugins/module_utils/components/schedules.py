@@ -29,6 +29,7 @@ from .backups import backups, driver_of, lineage_of, site_in
 from .restore_record import read_run
 
 _COVERED = "backupAfterBreak"
+_LOOK_AGAIN_SECONDS = 60
 
 
 def reconcile(ctx: Pass) -> None:
@@ -49,6 +50,7 @@ def reconcile(ctx: Pass) -> None:
             ctx.warning("ScheduledBackupMissing", trouble)
         if lacking := _lacking_secret(ctx, schedule.storage):
             ctx.warning("BackupSecretMissing", f"schedule {schedule.name} cannot run: {lacking}")
+            ctx.wake_in(_LOOK_AGAIN_SECONDS)
         if not ctx.create_only:
             driver_of(ctx).expire(schedule, backups(ctx))
     ctx.prune(ctx.find(kinds.CRON_JOB, COMPONENT), keep=cron_jobs)

@@ -37,7 +37,8 @@ def record_of(backup: Object) -> Object:
         origin = {key: str(stored[key]) for key in _ORIGIN}
         origin["created"] = timestamp(datetime.fromisoformat(origin["created"]))
         if origin["request"] == _request(backup):
-            return origin | {"status": dict(stored["status"])}
+            status = dict(stored["status"])
+            return origin | {"status": status | {"extensions": dict(status["extensions"])}}
     return {}
 
 

@@ -15,12 +15,9 @@ from .backup_steps import FAILED, SUCCEEDED, state_of
 
 PITR_READY = "PITRReady"
 GAP_MESSAGE = "binlogs after GTID set"
-GAP_FILE = "/tmp/gap-detected"
-# The timeline comes first: the collector notes a gap before it moves the timeline past it.
-INSPECT = f"""echo "latest $(sed -n 2p /tmp/pitr-timeline)"
-test ! -e {GAP_FILE} || echo "gap $(stat -c %Y {GAP_FILE}) $(tr -d '\\n' <{GAP_FILE})"
-"""
 _QUOTE_LENGTH = 200
+_LOOP_RESTARTS = 2
+_ATTEMPT_SECONDS = 60
 
 
 class Collected(NamedTuple):
@@ -29,13 +26,29 @@ class Collected(NamedTuple):
     # When a gap was noticed, and the last transactions before it.
     gap_at: datetime | None = None
     gap_after: str = ""
+    # Why it cannot upload.
+    error: str = ""
 
 
 def read_collected(output: str) -> Collected:
     parts = (line.partition(" ") for line in output.splitlines())
     lines = {key: rest for key, _space, rest in parts}
     noticed, _space, after = lines.get("gap", "").partition(" ")
-    return Collected(_moment(lines.get("latest", "")), _moment(noticed), after[:_QUOTE_LENGTH])
+    latest, error = _moment(lines.get("latest", "")), lines.get("error", "").strip()
+    return Collected(latest, _moment(noticed), after[:_QUOTE_LENGTH], error[:_QUOTE_LENGTH])
+
+
+def exits_in_a_loop(pod: Object, now: datetime) -> bool:
+    """Percona's collector ends at any error, and counts as Ready during each new attempt."""
+    for status in dig(pod, "status", "containerStatuses", default=[]):
+        ended, started = dig(status, "lastState", "terminated"), dig(status, "state", "running")
+        if started and dig(ended, "exitCode") and status["restartCount"] >= _LOOP_RESTARTS:
+            since = datetime.fromisoformat(started["startedAt"])
+            lived = datetime.fromisoformat(ended["finishedAt"]) - datetime.fromisoformat(
+                ended["startedAt"]
+            )
+            return max(lived, now - since).total_seconds() <= _ATTEMPT_SECONDS
+    return False
 
 
 def _moment(seconds: str) -> datetime | None:

@@ -1,0 +1,113 @@
+"""Putting on the Backups how far the stored binlogs lead from them."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable
+from datetime import datetime
+from functools import partial
+
+from ..errors import PxcError
+from ..kube.streams import execute
+from ..manifests.collector_scripts import GAP_FILE, LIST
+from ..manifests.pitr import COMPONENT, folder_of
+from ..objects import Object, created_at, dig, name_of, timestamp, unchanged_since_read
+from ..passes.context import Pass
+from ..passes.redaction import without_secrets
+from ..procedures.backup_history import continued_in, history_of, relying_on
+from ..procedures.backup_record import asked_at
+from ..procedures.binlog_chain import Chain, read_chain
+from ..procedures.binlogs import GAP_MESSAGE, PITR_READY, Collected, cut_off_by, has_gap
+from ..procedures.conditions import set_condition
+from ..procedures.drill import newest_backup
+from .backups import backups, lineage_of, note_on
+from .restore_record import succeeded_restores
+
+_LISTING_SECONDS = 90
+
+
+def note_gap(ctx: Pass, pod: Object, collected: Collected) -> None:
+    if collected.gap_at is None:
+        return
+    concerned = relying_on(folder_of(pod), lineage_of(ctx), backups(ctx))
+    _cut_off(ctx, concerned, collected.gap_at, collected.gap_after)
+    remove = partial(execute, ctx.client, pod, COMPONENT, ["rm", "-f", GAP_FILE])
+    ctx.act("acknowledged the collector's gap", remove)
+
+
+def note_reach(ctx: Pass, pod: Object, latest: datetime | None, collector: Object) -> None:
+    """A container is believed once the store has shown that those before it left no gap."""
+    restored = [datetime.fromisoformat(entry["completed"]) for entry in succeeded_restores(ctx)]
+    continued = continued_in(folder_of(pod), lineage_of(ctx), backups(ctx), restored)
+    backup = newest_backup(continued, ctx.name)
+    if backup is None or has_gap(backup):
+        return
+    status, container = backup["status"], _container_id(pod)
+    promised, completed = status.get("latestRestorableTime"), status.get("completed", "")
+    fields: Object = {}
+    if dig(status, "extensions", "collector") != container:
+        chain = _read_chain(ctx, pod, backup)
+        if chain and chain.last_gap:
+            _cut_off(ctx, continued, *chain.last_gap)
+        if chain is None or has_gap(backup):
+            return
+        # The members may have dropped binlogs between the backup and the first upload.
+        end = datetime.fromisoformat(completed) if completed else asked_at(backup)
+        if not (promised or created_at(collector) <= end or chain.reaches_back_to(end)):
+            return
+        if chain.is_whole:
+            fields["extensions"] = {"collector": container}
+        latest = latest if chain.is_whole and latest else chain.end
+    if latest and timestamp(latest) > (promised or completed):
+        message = "binlogs are stored up to latestRestorableTime"
+        fields |= _with_condition(ctx, backup, True, "BinlogsUploaded", message)
+        fields["latestRestorableTime"] = timestamp(latest)
+    if fields:
+        note_on(ctx, backup, _status_patch(backup, fields), "status")
+
+
+def _container_id(pod: Object) -> str:
+    statuses = dig(pod, "status", "containerStatuses", default=[])
+    return str(next(each for each in statuses if each["name"] == COMPONENT).get("containerID"))
+
+
+def _read_chain(ctx: Pass, pod: Object, backup: Object) -> Chain | None:
+    promised = dig(backup, "status", "latestRestorableTime")
+    since = datetime.fromisoformat(promised) if promised else asked_at(backup)
+    argv = ["bash", "-c", LIST, "list", str(int(since.timestamp()))]
+    try:
+        answer = execute(ctx.client, pod, COMPONENT, argv, timeout=_LISTING_SECONDS)
+        if not answer.code:
+            return read_chain(answer.stdout, history_of(backup, lineage_of(ctx)))
+        why = answer.stderr.strip().rpartition("\n")[2]
+    except PxcError as error:
+        why = str(error)
+    ctx.warning(
+        "BinlogsNotChecked",
+        f"the binlogs after backup {name_of(backup)} could not be listed, so its "
+        f"latestRestorableTime stands still: {without_secrets(ctx, why)}",
+    )
+    return None
+
+
+def _cut_off(ctx: Pass, concerned: Iterable[Object], moment: datetime, after: str) -> None:
+    for backup in cut_off_by(moment, concerned):
+        message = f"{GAP_MESSAGE} {after} were not found"
+        fields = _with_condition(ctx, backup, False, "BinlogGapDetected", message)
+        write = partial(_patch, ctx, backup, _status_patch(backup, fields))
+        backup["status"] = dig(backup, "status", default={}) | fields
+        ctx.act(f"marked backup {name_of(backup)} as followed by a gap in the binlogs", write)
+
+
+def _with_condition(ctx: Pass, backup: Object, ready: bool, reason: str, message: str) -> Object:
+    status = {"conditions": copy.deepcopy(dig(backup, "status", "conditions", default=[]))}
+    set_condition(status, PITR_READY, ready, now=ctx.now, reason=reason, message=message)
+    return status
+
+
+def _status_patch(backup: Object, fields: Object) -> Object:
+    return {"metadata": unchanged_since_read(backup), "status": fields}
+
+
+def _patch(ctx: Pass, backup: Object, body: Object) -> None:
+    backup.update(ctx.client.patch(backup, body, subresource="status"))
