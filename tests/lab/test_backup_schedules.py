@@ -63,6 +63,8 @@ def test_a_run_replaces_the_oldest_backup_and_leaves_those_taken_by_hand(lab, cl
     second = scheduled(cluster, "bucket")
     assert len(first) == len(second) == 1
     assert first != second
+    [(_, uuid)] = cluster.sql("SHOW STATUS LIKE 'wsrep_cluster_state_uuid'")
+    assert {b["status"]["extensions"]["history"] for b in backups_of(cluster).values()} == {uuid}
     assert in_bucket(lab, cluster, "bucket") == second | {by_hand}
 
 

@@ -51,9 +51,10 @@ def note_reach(ctx: Pass, pod: Object, latest: datetime | None, collector: Objec
             _cut_off(ctx, continued, *chain.last_gap)
         if chain is None or has_gap(backup):
             return
-        # The members may have dropped binlogs between the backup and the first upload.
-        end = datetime.fromisoformat(completed) if completed else asked_at(backup)
-        if not (promised or created_at(collector) <= end or chain.reaches_back_to(end)):
+        # The members may have dropped binlogs before the first upload to this store.
+        known = datetime.fromisoformat(promised or completed or timestamp(asked_at(backup)))
+        was_waiting = not promised and created_at(collector) <= known
+        if not (was_waiting or chain.reaches_back_to(known)):
             return
         if chain.is_whole:
             fields["extensions"] = {"collector": container}

@@ -9,6 +9,7 @@ from functools import partial
 
 from .. import kinds
 from ..components.backup_driver import BackupDriver
+from ..components.last_good_spec import with_usable_spec
 from ..errors import PxcError
 from ..kube.client import Client
 from ..kube.events import post_event
@@ -44,9 +45,9 @@ def run_backup_pass(
     cluster_name = dig(before, "spec", "pxcCluster", default="")
     cluster = client.get(kinds.CLUSTER, cluster_name, namespace) if cluster_name else None
     setup = None
-    # An invalid spec holds back new backups, but must not keep others from ending or going.
+    # With no good spec to fall back on, none starts, but others still end or go.
     with suppress(SpecError):
-        setup = setup_of(cluster) if cluster else None
+        setup = setup_of(with_usable_spec(client, cluster)) if cluster else None
     driver = BackupDriver(client, namespace, act)
     after, step = driver.advance(name, driver.site(cluster, setup))
     if step.warning:

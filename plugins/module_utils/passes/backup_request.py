@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .. import kinds
+from ..components.last_good_spec import with_usable_spec
 from ..errors import PxcError
 from ..manifests.backup_setup import DELETE_BACKUP, unknown_storage
 from ..objects import (
@@ -114,7 +115,7 @@ def _timeout(task: Task) -> int | None:
 
 def _new_backup(task: Task, name: str, namespace: str) -> Object:
     cluster, storage = task.params["name"], task.params["storage"]
-    setup = setup_of(read_cluster(task.client, cluster, namespace))
+    setup = setup_of(with_usable_spec(task.client, read_cluster(task.client, cluster, namespace)))
     if not storage and len(setup.storages) != 1:
         known = ", ".join(sorted(setup.storages)) or "none"
         raise PxcError(
