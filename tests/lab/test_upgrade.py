@@ -13,6 +13,7 @@ from tests.support.backups import backups_of, s3_storage
 from tests.support.cluster import ONE_MEMBER
 from tests.support.first_release import TAG, OldCluster
 from tests.support.load import Load
+from tests.support.pruning import exposed_to_pruning
 from tests.support.restores import ROWS, orders, outcome, scratch_claims, set_orders
 
 pytestmark = pytest.mark.timeout(2400)
@@ -85,6 +86,11 @@ def assert_opened_without_a_restart(cluster):
     assert cluster.condition("Degraded")["status"] == "False"
 
 
+def assert_spared_from_pruning(cluster):
+    made = cluster.get("secrets,configmaps,pvc,pxc-backup")
+    assert exposed_to_pruning(made, "demo") == []
+
+
 def assert_runs_new_images(cluster):
     def tags():
         return {image.rpartition(":")[2] for _, image, _ in containers(cluster)}
@@ -97,6 +103,7 @@ def test_a_cluster_keeps_running_and_its_backup_and_binlogs_restore(made_by_old_
         moment = back_up_and_write_on(cluster)
 
         assert_opened_without_a_restart(cluster)
+        assert_spared_from_pruning(cluster)
 
         cluster.take_new_images().deploy()
         assert_runs_new_images(cluster)
@@ -120,28 +127,47 @@ def test_new_binlogs_continue_old_ones_on_volumes_that_were_kept(made_by_old_rel
         assert orders(cluster) == [1, 2, 3, 4]
 
 
+def leave_restore_at(cluster, stage, **target):
+    cluster.old("restore", pxc_backup="old", pxc_restore="half", pxc_wait=False, **target)
+    cluster.old("deploy", pxc_wait=False)
+
+    def reached():
+        record = json.loads(cluster.get("configmap", "demo-restores")["data"]["running"])
+        assert record, f"the restore ended before {stage}"
+        return record["progress"]["stage"] == stage
+
+    cluster.old_passes_until(reached, f"the stage {stage}")
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("stage", ["SWAP", "REPLAY"])
-def test_a_restore_that_was_left_half_done_is_finished(made_by_old_release, stage):
-    with made_by_old_release(ONE_MEMBER | {"backup": BINLOGS}) as cluster:
-        moment = back_up_and_write_on(cluster)
-        cluster.old(
-            "restore", pxc_backup="old", pxc_until=moment, pxc_restore="half", pxc_wait=False
-        )
-
-        def reached():
-            record = json.loads(cluster.get("configmap", "demo-restores")["data"]["running"])
-            assert record, f"the restore ended before {stage}"
-            return record["progress"]["stage"] == stage
-
-        cluster.old("deploy", pxc_wait=False)
-        cluster.old_passes_until(reached, f"the stage {stage}")
+def test_a_restore_that_was_left_in_mid_swap_is_finished(made_by_old_release):
+    with made_by_old_release(ONE_MEMBER) as cluster:
+        set_orders(cluster, 1)
+        cluster.old("backup", pxc_storage="s3", pxc_backup="old")
+        insert(cluster, 2)
+        leave_restore_at(cluster, "SWAP")
 
         cluster.deploy()
 
         assert outcome(cluster, "half")[0] == "Succeeded"
-        assert orders(cluster) == [1, 2]
+        assert orders(cluster) == [1]
         wait_until(lambda: not scratch_claims(cluster), "the scratch volume to go")
+
+
+@pytest.mark.slow
+def test_a_replay_that_was_left_half_done_is_undone_and_can_be_repeated(made_by_old_release):
+    """That release noted nothing by which its replay could be checked."""
+    with made_by_old_release(ONE_MEMBER | {"backup": BINLOGS}) as cluster:
+        moment = back_up_and_write_on(cluster)
+        leave_restore_at(cluster, "REPLAY", pxc_until=moment)
+
+        cluster.deploy()
+
+        state, why = outcome(cluster, "half")
+        assert (state, "0.1.0" in why) == ("Failed", True), why
+        assert orders(cluster) == [1, 2, 3]
+        cluster.run("restore", pxc_backup="old", pxc_until=moment)
+        assert orders(cluster) == [1, 2]
 
 
 @pytest.mark.slow
