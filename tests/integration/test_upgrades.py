@@ -72,6 +72,15 @@ def test_it_asks_again_on_schedule_and_only_while_serving(db, service, monkeypat
     assert running_image(db) == "example.test/pxc:8.0.42-33.1"
 
 
+def test_a_lost_status_brings_no_upgrade_forward(db, service, monkeypatch):
+    db.run("pxc")
+    service.offer(pxc="8.0.42-33.1", **OTHERS)
+    db.client.patch(db.resource, {"status": {"extensions": None}}, subresource="status")
+    pretend_serving(monkeypatch)
+    db.run("pxc")
+    assert running_image(db) == "example.test/pxc:8.0.41-32.1"
+
+
 @pytest.mark.parametrize("trouble", ["downgrade", "empty", "error"])
 def test_trouble_is_a_warning_and_changes_no_image(db, service, monkeypatch, trouble):
     db.run("pxc")

@@ -19,6 +19,7 @@ from ..spec.cluster import Cluster, parse_cluster
 from ..spec.extensions import Timings
 from ..spec.problems import SpecError
 from .last_good_spec import read_last_good
+from .versions import wait_for_schedule
 
 _ONLY_ON_OPENSHIFT = Kind(
     "security.openshift.io/v1", "SecurityContextConstraints", "securitycontextconstraints", False
@@ -54,6 +55,7 @@ def _keep_what_runs(ctx: Pass, live: Object) -> Timings:
         named = {part: getattr(declared.spec, part).image for part in chosen}
         ctx.remember("imagesChosenOver", named)
         ctx.remember("images", chosen)
+    wait_for_schedule(ctx)
     choices: tuple[Timings, ...] = ("fast", "percona")
     return rediscovery.closest_timings(running, {t: _containers_with(ctx, t) for t in choices})
 

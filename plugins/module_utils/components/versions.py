@@ -27,6 +27,12 @@ def reconcile(ctx: Pass) -> None:
     server_images.report(ctx)
 
 
+def wait_for_schedule(ctx: Pass) -> None:
+    """For a running cluster that lost its status, which is no reason to upgrade it now."""
+    if is_enabled(ctx.declared.spec.upgrade_options.apply):
+        _note_check(ctx, [], failed=False)
+
+
 def _follow_service(ctx: Pass) -> None:
     enabled = is_enabled(ctx.declared.spec.upgrade_options.apply)
     _keep(ctx, ctx.recall("images", {}), ctx.recall("imagesChosenOver", {}), enabled=enabled)
@@ -116,6 +122,10 @@ def _check(ctx: Pass) -> None:
         for part, image in images.items():
             if image != current[part]:
                 ctx.event("ImageChosen", f"the version service chose {image} for {part}")
+    _note_check(ctx, problems, failed=failed)
+
+
+def _note_check(ctx: Pass, problems: list[str], *, failed: bool) -> None:
     record = {"time": timestamp(ctx.now), "asked": _question(ctx), "failed": failed}
     generation = dig(ctx.resource, "metadata", "generation", default=0)
     ctx.remember("versionCheck", record | {"generation": generation, "problems": problems})
