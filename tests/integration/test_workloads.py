@@ -7,7 +7,6 @@ from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
 from ansible_collections.pxc.k8s.plugins.module_utils.objects import is_terminating, name_of
 from ansible_collections.pxc.k8s.plugins.module_utils.passes.crds import due_crds
 from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import dry_pass, run_pass
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.problems import SpecError
 
 from lab.shell import wait_until
 from tests.support.rendering import PROXYSQL
@@ -30,7 +29,9 @@ class Cluster:
 
     def plan(self):
         report = dry_pass(self.client, self.get(kinds.CLUSTER, "db")).report
-        return [change.text for change in report.changes if " Pod " not in change.text]
+        # The StatefulSets' controller makes these in its own time.
+        theirs = {"Pod", "PersistentVolumeClaim"}
+        return [change.text for change in report.changes if theirs.isdisjoint(change.text.split())]
 
     def get(self, kind, name):
         return self.client.get(kind, name, self.namespace)
@@ -111,8 +112,8 @@ def test_switching_proxies_removes_the_old_one_but_no_claim(cluster):
 
 def test_proxysql_replaces_haproxy_only_from_1_19(cluster):
     cluster.apply({"crVersion": "1.18.0"})
-    with pytest.raises(SpecError, match=r"spec\.proxysql\.enabled: cannot replace HAProxy"):
-        cluster.apply(PROXYSQL | {"crVersion": "1.18.0"})
+    refused = dict(cluster.apply(PROXYSQL | {"crVersion": "1.18.0"}).blocked)
+    assert "spec.proxysql.enabled: cannot replace HAProxy" in refused["InvalidSpec"]
     assert cluster.names(kinds.STATEFUL_SET) == {"db-pxc", "db-haproxy"}
     cluster.apply(PROXYSQL | {"crVersion": "1.19.0"})
     assert cluster.names(kinds.STATEFUL_SET) == {"db-pxc", "db-proxysql"}
@@ -132,8 +133,8 @@ def test_claim_templates_stay_as_they_are(cluster):
     )
     assert cluster.plan() == []
     assert cluster.apply({}).blocked == []
-    with pytest.raises(SpecError, match="cannot be removed"):
-        cluster.apply({"pxc.volumeSpec": {"emptyDir": {}}})
+    refused = dict(cluster.apply({"pxc.volumeSpec": {"emptyDir": {}}}).blocked)
+    assert "cannot be removed" in refused["InvalidSpec"]
 
 
 def test_ignored_annotations_keep_what_others_set(cluster):

@@ -1,0 +1,65 @@
+import pytest
+from ansible_collections.pxc.k8s.plugins.module_utils.procedures.configuration_trial import (
+    Progress,
+    Step,
+    choose_member,
+    next_step,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import Member, Phase
+
+PHASES = {
+    "s": Phase.SYNCED,
+    "d": Phase.DONOR,
+    "j": Phase.JOINING,
+    "c": Phase.CRASHED,
+    "x": Phase.STUCK,
+    "-": Phase.MISSING,
+}
+
+
+def cluster(letters):
+    """The members, one for each letter, and the names of those that keep crashing."""
+    members = [
+        Member(name=f"db-pxc-{ordinal}", phase=PHASES[letter], ready=letter in "sd")
+        for ordinal, letter in enumerate(letters)
+    ]
+    return members, [member.name for member in members if member.phase == Phase.STUCK]
+
+
+@pytest.mark.parametrize(
+    ("letters", "writer", "chosen"),
+    [
+        ("sss", "db-pxc-0", "db-pxc-2"),
+        ("sss", "db-pxc-2", "db-pxc-1"),
+        ("s", "db-pxc-0", "db-pxc-0"),
+        ("sjs", "db-pxc-0", None),
+        ("s-s", "db-pxc-0", None),
+        ("ccc", None, None),
+        ("sxs", "db-pxc-0", "db-pxc-1"),
+        ("cxc", None, None),
+    ],
+)
+def test_only_a_member_that_can_be_spared_is_tried(letters, writer, chosen):
+    assert choose_member(*cluster(letters), writer) == chosen
+
+
+@pytest.mark.parametrize(
+    ("letters", "progress", "step"),
+    [
+        ("sss", Progress.OLD_POD, Step.RESTART),
+        ("ssx", Progress.OLD_POD, Step.RESTART),
+        ("sjs", Progress.OLD_POD, Step.WITHDRAW),
+        ("ss-", Progress.OLD_POD, Step.WAIT),
+        ("sdj", Progress.FIRST_START, Step.WAIT),
+        ("sss", Progress.FIRST_START, Step.ACCEPT),
+        # It is synced again, but with the last good configuration.
+        ("sss", Progress.SERVER_ENDED, Step.REJECT),
+        # Alone, it has not shown that it can join.
+        ("ccs", Progress.FIRST_START, Step.WITHDRAW),
+        ("ccc", Progress.SERVER_ENDED, Step.WITHDRAW),
+        ("ss", Progress.FIRST_START, Step.WITHDRAW),
+    ],
+)
+def test_the_last_member_is_on_trial(letters, progress, step):
+    members, crashing = cluster(letters)
+    assert next_step(members, "db-pxc-2", progress, crashing) is step
