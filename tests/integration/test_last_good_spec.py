@@ -1,6 +1,8 @@
 """Passes after an edit is refused or status is lost, over a cluster whose pods no node takes."""
 
 import base64
+import gzip
+import json
 import os
 
 import pytest
@@ -102,6 +104,20 @@ def test_a_spec_too_large_to_keep_leaves_no_older_one_behind(namespace):
     cluster.edit(pxc={"hookScript": noise[0]}, haproxy={"hookScript": noise[1]})
     assert "SpecTooLarge" in reasons(whole_pass(cluster).warnings)
     assert cluster.get(kinds.CONFIG_MAP, NOTE) is None
+
+
+def test_extensions_stay_in_force_if_they_vanish_without_an_edit(namespace):
+    cluster = started(namespace)
+    spec = cluster.resource["spec"] | {"extensions": {"timings": "percona"}}
+    before = gzip.compress(json.dumps({"generation": 1, "spec": spec}).encode())
+    content = {"spec.json.gz": base64.b64encode(before).decode()}
+    cluster.client.patch(cluster.get(kinds.CONFIG_MAP, NOTE), {"binaryData": content})
+    view = cluster.plan(None)
+    assert view.cluster.spec.extensions.timings == "percona"
+    assert "ExtensionsDropped" in reasons(view.report.warnings)
+
+    cluster.edit(**TOO_MANY)
+    assert cluster.plan(None).cluster.spec.extensions.timings == "fast"
 
 
 CHOSEN = {

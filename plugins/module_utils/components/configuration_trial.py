@@ -31,6 +31,7 @@ from ..passes.members import claimed_ordinals, members
 from ..procedures.configuration_trial import Progress, Step, choose_member, next_step
 from ..procedures.effective_spec import member_limit
 from ..procedures.members import IN_PRIMARY, Phase
+from ..procedures.ownership import is_labelled_for
 from ..procedures.pod_trouble import container_statuses, trouble_of
 from ..sql.errors import SqlError
 from .backups import running_backup
@@ -54,7 +55,7 @@ def is_untried(ctx: Pass) -> bool:
     ours_to_change = (
         strategies.pxc == "manage"
         and strategies.config_maps in (("manage",) if config_map else ("manage", "init"))
-        and (config_map is None or ctx.owns(config_map))
+        and (config_map is None or ctx.owns(config_map) or is_labelled_for(config_map, ctx.name))
         and ctx.get(kinds.SECRET, name_of(live)) is None
     )
     # Someone edited or deleted the ConfigMap, and the spec holds what the members run with.
