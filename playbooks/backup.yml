@@ -3,6 +3,9 @@
   hosts: localhost
   gather_facts: false
   tasks:
+    - name: Refuse unknown variables
+      ansible.builtin.import_tasks: tasks/known_variables.yml
+
     - name: Take the backup, or delete it
       pxc.k8s.backup:
         name: "{{ pxc_name }}"

@@ -3,6 +3,9 @@
   hosts: localhost
   gather_facts: false
   tasks:
+    - name: Refuse unknown variables
+      ansible.builtin.import_tasks: tasks/known_variables.yml
+
     - name: Restore the backup
       pxc.k8s.restore:
         name: "{{ pxc_name }}"
@@ -13,6 +16,7 @@
         skip: "{{ pxc_skip | default(omit) }}"
         binlog_source: "{{ pxc_binlog_source | default(omit) }}"
         unsafe_pitr: "{{ pxc_unsafe_pitr | default(omit) }}"
+        accept_damage: "{{ pxc_accept_damage | default(omit) }}"
         restore: "{{ pxc_restore | default(omit) }}"
         wait: "{{ pxc_wait | default(omit) }}"
         timeout: "{{ pxc_timeout | default(omit) }}"

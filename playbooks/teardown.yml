@@ -2,5 +2,8 @@
 - name: Tear down a Galera cluster
   hosts: localhost
   gather_facts: false
+  pre_tasks:
+    - name: Refuse unknown variables
+      ansible.builtin.import_tasks: tasks/known_variables.yml
   roles:
     - pxc.k8s.teardown

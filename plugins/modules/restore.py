@@ -10,8 +10,8 @@ version_added: 0.1.0
 author: The pxc.k8s developers (!UNKNOWN)
 description:
   - Creates a PerconaXtraDBClusterRestore, carries it out and waits for it. No operator is needed.
-  - The old data is deleted only when a server runs on the restored data. After a failure the
-    cluster serves its old data again.
+  - The old data is deleted only when every restored table opens, and a replay is shown to have
+    reached its target. After a failure the cluster serves its old data again.
   - Run again after an interruption, it finishes the same restore.
 extends_documentation_fragment:
   - kubernetes.core.k8s_auth_options
@@ -42,7 +42,11 @@ options:
       - Defaults to the storage of the cluster's own collector.
     type: dict
   unsafe_pitr:
-    description: Replay even if transactions are known to be missing from the binlogs.
+    description: Replay even if transactions before the target are missing, or may be.
+    type: bool
+    default: false
+  accept_damage:
+    description: Keep the restored data even if some of its tables do not open.
     type: bool
     default: false
   restore:
@@ -118,6 +122,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "skip": {"type": "str"},
     "binlog_source": {"type": "dict"},
     "unsafe_pitr": {"type": "bool", "default": False},
+    "accept_damage": {"type": "bool", "default": False},
     "restore": {"type": "str"},
     "wait": {"type": "bool", "default": True},
     "timeout": {"type": "int", "default": 86400},

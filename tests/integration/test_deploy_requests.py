@@ -16,7 +16,7 @@ def said(run):
     return " ".join(run.output.split())
 
 
-def test_a_failure_fails_one_deploy_which_still_does_the_rest(paused):
+def test_a_failure_fails_every_deploy_of_its_document_which_still_does_the_rest(paused):
     paused.others += [
         resource_of("Restore", {"pxcCluster": "demo", "backupName": "absent"}, "fill"),
         resource_of("Backup", {"pxcCluster": "demo", "storageName": "nowhere"}, "save"),
@@ -29,6 +29,12 @@ def test_a_failure_fails_one_deploy_which_still_does_the_rest(paused):
     assert "nowhere" in first
     assert paused.status()["state"] == "paused"
 
+    for options in ((), ("--check",)):
+        again = said(paused.deploy(*options, fails=True))
+        assert "restore fill failed: spec.backupName" in again
+        assert "backup save failed:" in again
+
+    del paused.others[-2:]
     later = paused.deploy()
     assert later.changed == 0
     assert "restore fill failed (delete it once seen)" in said(later)

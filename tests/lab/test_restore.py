@@ -4,19 +4,26 @@ import os
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils.objects import condition_of
+from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_stages import Stage
 
 from lab import faults
 from lab.shell import wait_until
 from tests.support.backups import backups_of
 from tests.support.cluster import ONE_MEMBER, merged
 from tests.support.restores import (
+    ask_for_restore,
     deployed,
     drill,
     good_backup,
     orders,
+    outcome,
     restore,
+    run_passes,
+    run_until,
     scratch_claims,
+    scratch_directory,
     set_orders,
+    writing_past_the_proxies,
 )
 
 PITR = {"backup": {"pitr": {"enabled": True, "storageName": "binlogs"}}}
@@ -46,6 +53,49 @@ def test_restore_to_just_before_a_drop_returns_the_rows_committed_before_it(clus
     assert backups_of(cluster)["base"]["status"]["latestRestorableTime"]
     assert scratch_claims(cluster) == []
     assert not restore(cluster, "base", replay_until=drop, restore="undrop")["changed"]
+
+
+def test_a_restore_that_lacks_a_table_is_undone_and_no_write_of_root_is_lost(lab, cluster):
+    set_orders(cluster, 1)
+    cluster.sql("CREATE OR REPLACE TABLE shop.zones (id INT PRIMARY KEY)")
+    good_backup(cluster, "whole", "s3")
+    cluster.sql("INSERT INTO shop.orders VALUES (2)", "INSERT INTO shop.zones VALUES (7)")
+    ask_for_restore(cluster, "cut-off", backupName="whole")
+
+    root = cluster.secret("demo-secrets")["root"]
+    with writing_past_the_proxies(cluster, "root", root) as acknowledged:
+        run_until(cluster, Stage.STOP)
+        # As when a download of Percona's breaks off near its end.
+        (scratch_directory(lab, cluster) / "shop/zones.ibd").unlink()
+        run_passes(cluster)
+
+    state, comments = outcome(cluster, "cut-off")
+    assert state == "Failed"
+    assert "tables do not open: `shop`.`zones`" in comments
+    assert set(orders(cluster)) >= {1, 2, *acknowledged}
+    assert cluster.sql("SELECT id FROM shop.zones") == [(7,)]
+
+
+@pytest.mark.slow
+def test_a_replay_to_the_end_keeps_every_write_that_bypassed_the_proxies(cluster):
+    set_orders(cluster, 1)
+    cluster.sql("CREATE USER app IDENTIFIED BY 'direct'", "GRANT ALL ON shop.* TO app")
+    good_backup(cluster, "busy", "s3")
+    cluster.sql(
+        "CREATE TABLE shop.copy (id INT PRIMARY KEY) SELECT id FROM shop.orders",
+        "DROP TABLE IF EXISTS shop.absent",
+        "ANALYZE TABLE shop.copy",
+    )
+
+    with writing_past_the_proxies(cluster, "root", cluster.secret("demo-secrets")["root"]):
+        pods = cluster.pod_uids("pxc")
+        refused = restore(cluster, "busy", replay_until="latest")
+    assert "were never uploaded" in refused["msg"]
+    assert cluster.pod_uids("pxc") == pods
+
+    with writing_past_the_proxies(cluster, "app", "direct") as acknowledged:
+        cluster.run("restore", pxc_backup="busy", pxc_until="latest")
+    assert set(orders(cluster)) >= {1, *acknowledged}
 
 
 def test_a_drill_checks_a_backup_and_leaves_nothing_behind(cluster):

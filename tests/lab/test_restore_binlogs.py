@@ -8,11 +8,13 @@ from tests.support.backups import azure_storage, backups_of
 from tests.support.cluster import ONE_MEMBER
 from tests.support.resources import resource_of
 from tests.support.restores import (
+    collector_pods,
     deployed,
     good_backup,
     orders,
     restore,
     run_passes,
+    server_time,
     set_orders,
 )
 from tests.support.stores import stored
@@ -42,16 +44,6 @@ def uploaded(cluster, backup, since):
         return backups_of(cluster)[backup]["status"].get("latestRestorableTime", "") >= since
 
     wait_until(reached, "the collector's upload")
-
-
-def collector_pods(cluster):
-    return [pod for pod in cluster.get("pods") if pod["metadata"]["name"].startswith("demo-pitr-")]
-
-
-def server_time(cluster):
-    """A second that no earlier transaction shares."""
-    [(now,)] = cluster.sql("DO SLEEP(1)", "SELECT UTC_TIMESTAMP()")
-    return f"{now:%Y-%m-%dT%H:%M:%SZ}"
 
 
 def assert_filled(cluster, rows):

@@ -3,7 +3,6 @@
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_stages import Stage
 
-from lab import faults
 from tests.support.cluster import ONE_MEMBER, merged
 from tests.support.restores import (
     ask_for_restore,
@@ -14,7 +13,7 @@ from tests.support.restores import (
     restore,
     run_passes,
     run_until,
-    scratch_claims,
+    scratch_directory,
     set_orders,
 )
 
@@ -40,10 +39,6 @@ def assert_failed(cluster, name, cause):
     assert state == "Failed"
     assert cause in comments
     assert orders(cluster) == [1, 2]
-
-
-def scratch_directory(lab, cluster):
-    return faults.claim_directory(lab, cluster.namespace, *scratch_claims(cluster))
 
 
 def test_a_missing_backup(cluster):
@@ -87,6 +82,24 @@ def test_a_server_that_does_not_start_on_the_restored_data(lab, cluster):
     (scratch_directory(lab, cluster) / "ibdata1").write_bytes(b"damaged")
 
     assert_failed(cluster, "no-start", "does not start on the restored data")
+
+
+def test_a_backup_that_lacks_a_table_is_kept_only_on_the_users_word(lab, cluster):
+    cluster.sql("CREATE TABLE shop.`odd-näme` (id INT PRIMARY KEY)")
+    good_backup(cluster, "two", "s3")
+    request = ask_for_restore(cluster, "anyway", backupName="two")
+    cluster.client.patch(request, {"metadata": {"annotations": {"pxc.k8s/accept-damage": "true"}}})
+    run_until(cluster, Stage.STOP)
+    # With its definition gone too, only InnoDB's own dictionary knows of it.
+    for file in (scratch_directory(lab, cluster) / "shop").glob("odd*"):
+        file.unlink()
+
+    run_passes(cluster)
+
+    state, comments = outcome(cluster, "anyway")
+    assert state == "Succeeded"
+    assert "as you accepted, 1 of" in comments
+    assert "`shop`.`odd-näme`" in comments
 
 
 def test_a_restore_that_is_deleted_after_the_swap(cluster):

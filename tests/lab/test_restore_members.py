@@ -22,7 +22,7 @@ from tests.support.restores import (
     set_orders,
 )
 
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]
+pytestmark = pytest.mark.timeout(1800)
 
 MEMBERS = ["demo-pxc-0", "demo-pxc-1", "demo-pxc-2"]
 SPEC = {"unsafeFlags": {"proxySize": True}, "haproxy": {"size": 1}}
@@ -86,6 +86,7 @@ def test_from_s3_with_the_playbook_killed_midway(lab, cluster):
     assert len(cluster.get("pxc-restore")) == 1
 
 
+@pytest.mark.slow
 def test_from_a_claim_after_all_members_have_crashed(lab, cluster):
     expected = back_up_under_load_and_drop(lab, cluster, "pvc")
     cluster.edit({"pxc": {"autoRecovery": False}}).deploy()
@@ -97,6 +98,7 @@ def test_from_a_claim_after_all_members_have_crashed(lab, cluster):
     cluster.edit({"pxc": {"autoRecovery": None}}).deploy()
 
 
+@pytest.mark.slow
 def test_from_azure_after_all_volumes_were_lost(lab, cluster):
     expected = back_up_under_load_and_drop(lab, cluster, "azure")
     cluster.kubectl(
@@ -109,6 +111,7 @@ def test_from_azure_after_all_volumes_were_lost(lab, cluster):
     assert_restored(cluster, *expected)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_is_deleted_midway_comes_back_with_its_old_data(cluster):
     set_orders(cluster, 1)
     good_backup(cluster, "one", "s3")

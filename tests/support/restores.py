@@ -1,13 +1,19 @@
 """Data to restore, and restores without the start-up of a playbook."""
 
-from contextlib import contextmanager
+import itertools
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 
 from ansible_collections.pxc.k8s.plugins.module_utils.components.restore_record import read_run
+from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
 from ansible_collections.pxc.k8s.plugins.module_utils.passes.settle import settle
 from ansible_collections.pxc.k8s.plugins.module_utils.task import Task
 from ansible_collections.pxc.k8s.plugins.modules import drill as drill_module
 from ansible_collections.pxc.k8s.plugins.modules import restore as restore_module
 
+from lab import faults
+from lab.shell import wait_until
 from tests.support.backups import azure_secret, azure_storage, back_up, s3_storage
 from tests.support.cluster import LabCluster
 
@@ -74,6 +80,16 @@ def orders(cluster):
     return [number for (number,) in cluster.sql(ROWS)]
 
 
+def collector_pods(cluster):
+    return [pod for pod in cluster.get("pods") if pod["metadata"]["name"].startswith("demo-pitr-")]
+
+
+def server_time(cluster):
+    """A second that no earlier transaction shares."""
+    [(now,)] = cluster.sql("DO SLEEP(1)", "SELECT UTC_TIMESTAMP()")
+    return f"{now:%Y-%m-%dT%H:%M:%SZ}"
+
+
 def good_backup(cluster, name, storage):
     backup = back_up(cluster, name, storage=storage)["backup"]
     assert backup["state"] == "Succeeded"
@@ -100,3 +116,32 @@ def deployed(kubectl, namespace, folder, spec, name="demo", documents=()):
         yield cluster
     finally:
         cluster.discard()
+
+
+def scratch_directory(lab, cluster):
+    return faults.claim_directory(lab, cluster.namespace, *scratch_claims(cluster))
+
+
+@contextmanager
+def writing_past_the_proxies(cluster, user, password):
+    """Inserts orders on the first member whenever it lets them in. Yields those acknowledged."""
+    acknowledged, over, numbers = [], threading.Event(), itertools.count(1000)
+
+    def write():
+        while not over.wait(0.2):
+            with (
+                suppress(PxcError, OSError),
+                cluster.session(f"{cluster.name}-pxc-0", user, password) as session,
+            ):
+                while not over.wait(0.1):
+                    session.query(f"INSERT INTO shop.orders VALUES ({(number := next(numbers))})")
+                    acknowledged.append(number)
+
+    with ThreadPoolExecutor(1) as pool:
+        writer = pool.submit(write)
+        try:
+            wait_until(lambda: acknowledged, "the first write")
+            yield acknowledged
+        finally:
+            over.set()
+        writer.result()

@@ -18,6 +18,7 @@ from .founding import guarded_stateful_set, insist_on_guard, prepare_start
 from .history import read_lineage, write_lineage
 from .history_keeping import keep_history
 from .recovery import recover
+from .restore_hold import fenced_for_restore
 from .rollout import roll_out
 from .shutdown import call_off_shutdown, finish_stopping, stopping
 from .start_order import clear_the_nodes, first_to_schedule
@@ -36,7 +37,7 @@ def reconcile(ctx: Pass) -> None:
     starting = wanted and not current and not ctx.pods("pxc")
     if starting:
         insist_on_guard(ctx)
-    desired = guarded_stateful_set(ctx, live)
+    desired = fenced_for_restore(ctx, guarded_stateful_set(ctx, live))
     if starting:
         prepare_start(ctx, desired)
     elif wanted:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..objects import Object
+from ..objects import Object, is_terminating
 from ..passes.context import Pass
 from ..procedures.backup_steps import is_finished
 from ..procedures.restore_stages import (
@@ -16,27 +16,32 @@ from ..procedures.restore_stages import (
     advanced,
     is_revocable,
     is_untouched,
+    needs_goal,
     state_at,
 )
-from . import restore_staging, restore_switch, restore_undo
+from . import restore_proof, restore_staging, restore_survey, restore_switch, restore_undo
 from .restore_hold import hold_for_restore
 from .restore_jobs import CannotCreateError, clean_up
 from .restore_record import Run, close_run, read_run, save_run
 from .restore_requests import admit, refuse, report, resource_of, restores, warn_of_failure
+from .restore_silence import return_to_service
 
 # A log line or a pod's event may be all that changes, and neither wakes the operator.
 _LOOK_AGAIN_SECONDS = 3
 _WORK: dict[Stage, Callable[[Pass, Run], Outcome]] = {
     Stage.DOWNLOAD: restore_staging.download,
     Stage.PREPARE: restore_staging.prepare,
+    Stage.SURVEY: restore_survey.survey,
     Stage.AWAIT_TURN: restore_staging.await_turn,
     Stage.FLUSH: restore_staging.flush,
+    Stage.SURVEY_AGAIN: restore_survey.survey_again,
     Stage.STOP: restore_switch.stop,
     Stage.SWAP: restore_switch.swap,
     Stage.START: restore_switch.start,
     Stage.REPLAY: restore_switch.replay,
     Stage.STOP_AGAIN: restore_switch.await_stop,
     Stage.START_AGAIN: restore_switch.start,
+    Stage.PROVE: restore_proof.prove,
     Stage.COMMIT: restore_switch.commit,
     Stage.OPEN: restore_switch.await_stop,
     Stage.REJOIN: restore_switch.rejoin,
@@ -80,7 +85,7 @@ def _advance(ctx: Pass, run: Run) -> None:
     restore = resource_of(ctx, run)
     while run.progress.stage not in ENDS:
         if restore:
-            report(ctx, restore, state_at(run.progress.stage), _comments(run.progress))
+            report(ctx, restore, state_at(run.progress.stage), _comments(run))
         outcome = _work(ctx, run, restore)
         following = advanced(run.progress, outcome, run.route)
         if following == run.progress:
@@ -103,6 +108,8 @@ def _work(ctx: Pass, run: Run, restore: Object | None) -> Outcome:
         return Outcome(error="the Restore was deleted")
     if run.cluster_uid != ctx.cluster.uid and is_revocable(stage):
         return Outcome(error="the cluster was deleted")
+    if needs_goal(stage, run.route) and run.goal is None:
+        return Outcome(error="it was begun by release 0.1.0, so its replay cannot be checked")
     try:
         return _WORK[stage](ctx, run)
     except CannotCreateError as error:
@@ -110,17 +117,20 @@ def _work(ctx: Pass, run: Run, restore: Object | None) -> Outcome:
 
 
 def _finish(ctx: Pass, run: Run) -> None:
+    if run.progress.stage == Stage.FAILED and not is_terminating(ctx.resource):
+        return_to_service(ctx, run)
     clean_up(ctx, run)
     state = state_at(run.progress.stage)
     if restore := resource_of(ctx, run):
-        report(ctx, restore, state, _comments(run.progress))
-    ctx.event(f"Restore{state}", f"restore {run.plan.name}: {_comments(run.progress) or state}")
+        report(ctx, restore, state, _comments(run))
+    ctx.event(f"Restore{state}", f"restore {run.plan.name}: {_comments(run) or state}")
     close_run(ctx, run)
 
 
-def _comments(progress: Progress) -> str:
+def _comments(run: Run) -> str:
+    progress = run.progress
     if progress.stage == Stage.FAILED:
         return f"{progress.error}. The cluster keeps its old data"
     if progress.stage == Stage.SUCCEEDED:
-        return ""
+        return "; ".join(f"as you accepted, {loss}" for loss in run.accepted)
     return f"{progress.error}; now to {progress.stage}" if progress.error else f"{progress.stage}"

@@ -9,7 +9,10 @@ from .. import kinds
 from ..errors import PxcError
 from ..kinds import Kind, kind_of
 from ..kube.client import ApiError
-from ..manifests.restore_plan import RESTORE_OF
+from ..manifests.backup_setup import CONTAINER
+from ..manifests.pruning import spared
+from ..manifests.restore_jobs import JOB_NAME
+from ..manifests.restore_plan import RESTORE_OF, UNSAFE_PITR
 from ..objects import Object, describe, dig, is_terminating, labels_of, name_of, owner_reference
 from ..passes.context import Pass
 from ..passes.redaction import without_secrets
@@ -21,6 +24,7 @@ from .restore_record import Run, set_mark
 
 # Clients are waiting, and the member has just left room on its node.
 _SWAP_PATIENCE_SECONDS = 180
+_LOG_LINES = 1_000_000
 _REFUSALS = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
@@ -44,7 +48,7 @@ def restore_of(run: Run) -> Object:
 
 def create(ctx: Pass, desired: Object, owner: Object | None = None) -> None:
     owners = {"ownerReferences": [owner_reference(owner)]} if owner else {}
-    obj = desired | {"metadata": desired["metadata"] | owners}
+    obj = spared(desired | {"metadata": desired["metadata"] | owners})
     try:
         ctx.act(f"created {describe(obj)}", lambda: ctx.snapshot.put(ctx.client.create(obj)))
     except ApiError as error:
@@ -100,6 +104,23 @@ def run_job(ctx: Pass, run: Run, desired: Object, owner: Object) -> Outcome:
         return Outcome(waiting=f"{subject} is running")
     message = without_secrets(ctx, f"{subject}: {cause.message}")
     return Outcome(error=message) if cause.final else Outcome(waiting=message)
+
+
+def output_of(ctx: Pass, run: Run, job: Object) -> str:
+    """Of the pod that completed it; empty if that is gone."""
+    labels = f"{RESTORE_OF}={run.plan.uid},{JOB_NAME}={name_of(job)}"
+    done = pods_in("Succeeded", tuple(ctx.client.list(kinds.POD, ctx.namespace, labels=labels)))
+    return ctx.client.logs(done[0], CONTAINER, tail=_LOG_LINES) if done else ""
+
+
+def unless_accepted(run: Run, objection: str) -> Outcome:
+    """For transactions that a replay would, or may, go without."""
+    if objection and not run.plan.despite_gaps:
+        advice = f"To restore without what is missing, annotate the Restore with {UNSAFE_PITR}"
+        return Outcome(error=f"{objection}. {advice}")
+    if objection and objection not in run.accepted:
+        run.accepted.append(objection)
+    return DONE
 
 
 def stop_jobs(ctx: Pass, run: Run) -> list[Object]:

@@ -36,6 +36,18 @@ class Run:
     made_claim: bool = False
     # The record of the old data's history.
     history: Object | None = None
+    # What was done to the old members: the UIDs of those made read-only, and refusing queries.
+    made_read_only: list[str] = field(default_factory=list)
+    silenced: bool = False
+    # The Goal of the replay, and what the server had executed before it.
+    goal: Object | None = None
+    gtids_before: str = ""
+    # How far the examination of the tables has got, and the first few that failed it.
+    tables_opened: int = 0
+    broken: list[str] = field(default_factory=list)
+    broken_count: int = 0
+    # The losses that the Restore's annotations let pass.
+    accepted: list[str] = field(default_factory=list)
 
 
 def read_run(ctx: Pass) -> Run | None:

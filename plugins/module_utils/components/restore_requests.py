@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
 from functools import partial
 
 from .. import kinds
 from ..errors import PxcError
 from ..kube.client import ApiError
 from ..manifests.backup_storage import parse_destination
+from ..manifests.restore_plan import Plan, summary_of
 from ..objects import Object, describe, dig, is_terminating, name_of, timestamp
 from ..passes.context import Pass
 from ..passes.health import live_workload
+from ..procedures.backup_history import history_of
 from ..procedures.backup_steps import FAILED, SUCCEEDED, is_finished, state_of
-from ..procedures.restore_request import fingerprint, plan_restore
+from ..procedures.binlogs import target_time
+from ..procedures.restore_history import beyond_history
+from ..procedures.restore_request import fingerprint, plan_restore, stored_at
 from ..procedures.restore_stages import Route, Stage, stages_ahead
 from ..spec.versions import Feature
+from .backups import backups
+from .history import read_lineage
 from .restore_record import Run, note_refusal, past_restores, save_run
+
+_CLOCK_SLACK = timedelta(seconds=2)
 
 
 def restores(ctx: Pass) -> list[Object]:
@@ -94,11 +103,27 @@ def plan_run(ctx: Pass, restore: Object) -> Run:
     place = parse_destination(plan.source["destination"])
     if place.storage_type == "filesystem" and not ctx.get(kinds.CLAIM, place.holder):
         raise PxcError(f"the backup's claim {place.holder} does not exist")
+    if plan.target:
+        _check_target(ctx, plan, plan.target)
     replay = plan.target is not None
     route = Route(prepare=ctx.cluster.has(Feature.PREPARE_JOB) and not replay, replay=replay)
     return Run(
         plan=plan, fingerprint=fingerprint(restore), cluster_uid=ctx.cluster.uid, route=route
     )
+
+
+def _check_target(ctx: Pass, plan: Plan, target: Object) -> None:
+    wanted, now = target_time(target), ctx.client.transport.server_time()
+    if wanted and wanted > now + _CLOCK_SLACK:
+        raise PxcError(
+            f"spec.pitr.date: {target['date']} is in the future, as it is now {timestamp(now)}. "
+            "Times are in UTC; for everything there is, ask for latest"
+        )
+    lineage, destination = read_lineage(ctx), plan.source["destination"]
+    for backup in [] if plan.despite_gaps else stored_at(plan.source, backups(ctx)):
+        history = history_of(backup, lineage)
+        if objection := beyond_history(lineage, history, target, destination, backups(ctx)):
+            raise PxcError(objection)
 
 
 def _begin(ctx: Pass, restore: Object) -> Run | None:
@@ -110,7 +135,8 @@ def _begin(ctx: Pass, restore: Object) -> Run | None:
         refuse(ctx, restore, str(refusal))
         return None
     save_run(ctx, run)
-    ctx.event("Restoring", f"restore {run.plan.name} of {run.plan.source['destination']} has begun")
+    ctx.event("Restoring", f"restore {run.plan.name} of {summary_of(run.plan)} has begun")
     ahead = stages_ahead(Stage.DOWNLOAD, run.route)
-    ctx.report.forecast += [f"restore {run.plan.name}: {stage}" for stage in ahead]
+    steps = [f"replace all data by {summary_of(run.plan)}", *ahead]
+    ctx.report.forecast += [f"restore {run.plan.name}: {step}" for step in steps]
     return run

@@ -7,23 +7,23 @@ from datetime import datetime, timedelta
 from .. import kinds
 from ..manifests import names
 from ..manifests.restore_jobs import download_job, prepare_job, scratch_claim, source_objects
-from ..manifests.restore_plan import UNSAFE_PITR
 from ..objects import Object, dig, is_ready, is_terminating, name_of, timestamp
 from ..passes.context import Pass
 from ..passes.database import session, synced_member
 from ..passes.diagnosis import explain
-from ..passes.members import members
-from ..procedures.binlogs import gap_objection, target_time
-from ..procedures.members import Phase
+from ..procedures.binlogs import gap_objection
 from ..procedures.pod_trouble import age_of, trouble_of
 from ..procedures.restore_failure import START_PATIENCE_SECONDS
 from ..procedures.restore_request import collects_into, stored_at
 from ..procedures.restore_stages import DONE, Outcome
+from ..procedures.restore_survey import runs_to_the_end
 from ..sql.errors import SqlError
+from ..sql.restore_checks import write_nothing
 from .backups import backups, running_backup
 from .pitr import collector_pods, collector_store, observe_collector
-from .restore_jobs import ensure, remove_source, restore_of, run_job
+from .restore_jobs import ensure, remove_source, restore_of, run_job, unless_accepted
 from .restore_record import Run, set_mark
+from .restore_silence import make_read_only
 
 _UPLOAD_PATIENCE = timedelta(minutes=5)
 
@@ -54,11 +54,6 @@ def await_turn(ctx: Pass, run: Run) -> Outcome:
         return Outcome(waiting=f"backup {backup} is still running")
     if lost := unreachable_member(ctx):
         return Outcome(waiting=lost)
-    if run.plan.target and collects_into(collector_store(ctx), run.plan.binlogs):
-        latest, wanted = observe_collector(ctx).latest, target_time(run.plan.target)
-        uploaded = latest and wanted and wanted <= latest
-        running = ctx.cluster.spec.pxc.size and any(m.phase == Phase.SYNCED for m in members(ctx))
-        run.route = run.route._replace(flush=bool(running and not uploaded))
     return _unless_gap(ctx, run)
 
 
@@ -69,15 +64,19 @@ def flush(ctx: Pass, run: Run) -> Outcome:
     latest = observe_collector(ctx).latest
     if not run.progress.mark:
         try:
+            if runs_to_the_end(run.plan.target or {}):
+                make_read_only(ctx, run)
+            if not collects_into(collector_store(ctx), run.plan.binlogs):
+                return DONE
             ctx.act("marked the end of the binlogs", lambda: _mark_the_end(ctx, run))
         except SqlError as error:
-            return _without_last_binlogs(ctx, run, str(error))
+            return _without_last_binlogs(run, str(error))
         for pod in collector_pods(ctx):
             ctx.delete(pod, why="its successor uploads at once", grace_seconds=1)
     elif latest and latest >= datetime.fromisoformat(run.progress.mark):
         return _unless_gap(ctx, run)
     elif ctx.now > datetime.fromisoformat(run.progress.mark) + _UPLOAD_PATIENCE:
-        return _without_last_binlogs(ctx, run, "see the collector's log")
+        return _without_last_binlogs(run, "see the collector's log")
     return Outcome(waiting="the collector is to upload the last binlogs")
 
 
@@ -131,18 +130,12 @@ def _mark_the_end(ctx: Pass, run: Run) -> None:
     # The collector tells the time in whole seconds, so the mark needs one to itself.
     server.query("DO SLEEP(1)")
     moment = datetime.fromtimestamp(int(server.value("SELECT UNIX_TIMESTAMP()")), ctx.now.tzinfo)
-    # Every engine writes this to the binlogs of all members, and it changes nothing.
-    server.query("FLUSH PRIVILEGES")
+    write_nothing(server)
     set_mark(ctx, run, timestamp(moment))
 
 
-def _without_last_binlogs(ctx: Pass, run: Run, why: str) -> Outcome:
-    if run.plan.despite_gaps:
-        return _unless_gap(ctx, run)
-    return Outcome(
-        error=f"the last binlogs could not be uploaded ({why}). "
-        f"Annotate the Restore with {UNSAFE_PITR} to do without them"
-    )
+def _without_last_binlogs(run: Run, why: str) -> Outcome:
+    return unless_accepted(run, f"the last binlogs could not be uploaded ({why})")
 
 
 def _unless_gap(ctx: Pass, run: Run) -> Outcome:

@@ -8,9 +8,7 @@ from .. import kinds
 from ..kube.client import ApiError
 from ..kube.streams import execute
 from ..manifests import names
-from ..manifests.backup_setup import CONTAINER
-from ..manifests.restore_jobs import JOB_NAME, replay_job
-from ..manifests.restore_plan import UNSAFE_PITR
+from ..manifests.restore_jobs import replay_job
 from ..manifests.restore_swap import first_claim, swap_job, work_directory
 from ..manifests.volumes import DATA_PATH
 from ..objects import (
@@ -18,27 +16,26 @@ from ..objects import (
     dig,
     is_ready,
     is_terminating,
-    labels_of,
     name_of,
     ordinal_of,
     timestamp,
 )
 from ..passes.context import Pass
+from ..passes.database import session, synced_member
 from ..passes.diagnosis import explain
 from ..passes.health import is_observed, is_serving, is_stopped, live_workload
 from ..passes.members import data_claims, members
 from ..procedures.crash_report import RECOVERY_MARKER
 from ..procedures.restore_stages import DONE, Outcome
 from ..spec.duration import format_duration
+from ..sql.restore_checks import gtids_before_replay
 from .history import announce_restore, saved_lineage
 from .pitr import collector_pods
-from .restore_jobs import create, objects_of, restore_of, run_job
+from .restore_jobs import create, restore_of, run_job
 from .restore_record import Run, save_run, set_mark
 from .restore_staging import unreachable_member
 from .users import forget_applied
 
-_GAP_WARNING = "Gap in the binlogs"
-_LOG_LINES = 100_000
 _VOLUME_LOST = Outcome(error="the first member's claim was deleted")
 
 
@@ -93,27 +90,27 @@ def start(ctx: Pass, run: Run) -> Outcome:
     state = trouble.message if trouble else "; ".join(map(str, members(ctx))) or "it has no pod"
     if trouble and trouble.plain:
         return Outcome(error=f"the first member does not start on the restored data: {state}")
-    patience = ctx.cluster.spec.extensions.restore.start_timeout
-    if run.progress.mark and ctx.now > datetime.fromisoformat(run.progress.mark) + patience:
+    if is_overdue(ctx, run):
+        patience = ctx.cluster.spec.extensions.restore.start_timeout
         limit = f"spec.extensions.restore.startTimeout ({format_duration(patience)})"
         return Outcome(error=f"the first member did not start within {limit}: {state}")
     return Outcome(waiting="the first member is to start on the restored data")
 
 
+def is_overdue(ctx: Pass, run: Run) -> bool:
+    patience, since = ctx.cluster.spec.extensions.restore.start_timeout, run.progress.mark
+    return bool(since) and ctx.now > datetime.fromisoformat(since) + patience
+
+
 def replay(ctx: Pass, run: Run) -> Outcome:
     job = replay_job(ctx.cluster, run.plan)
     if not run.progress.mark:
+        ctx.act("noted where the replay begins", lambda: _note_beginning(ctx, run))
         # With this file the probes pass, even if the binlogs change the password that they use.
         _on_first_member(ctx, "suspended the first member's probes", "touch", RECOVERY_MARKER)
     outcome = run_job(ctx, run, job, restore_of(run))
     if outcome != DONE:
         return outcome
-    for pod in objects_of(ctx, run, kinds.POD):
-        if labels_of(pod).get(JOB_NAME) == name_of(job) and not run.plan.despite_gaps:
-            log = ctx.client.logs(pod, CONTAINER, tail=_LOG_LINES).splitlines()
-            if gap := next((line for line in log if _GAP_WARNING in line), None):
-                advice = f"annotate the Restore with {UNSAFE_PITR} to do without them"
-                return Outcome(error=f"{gap[gap.index(_GAP_WARNING) :]}; {advice}")
     _on_first_member(ctx, "resumed the first member's probes", "rm", "-f", RECOVERY_MARKER)
     return DONE
 
@@ -143,6 +140,11 @@ def rejoin(ctx: Pass, _run: Run) -> Outcome:
 def has_its_claim(ctx: Pass, run: Run) -> bool:
     claim = _first_claim(ctx)
     return claim is not None and claim["metadata"]["uid"] == run.claim and not is_terminating(claim)
+
+
+def _note_beginning(ctx: Pass, run: Run) -> None:
+    run.gtids_before = gtids_before_replay(session(ctx, synced_member(ctx)))
+    save_run(ctx, run)
 
 
 def _first_claim(ctx: Pass) -> Object | None:

@@ -9,7 +9,7 @@ from ..spec.cluster import Cluster
 from ..spec.versions import Feature
 from . import names, volumes
 from .backup_setup import CONTAINER
-from .backup_storage import ca_bundle, merged_env, options_env, verify_tls_env
+from .backup_storage import ca_bundle, merged_env, options_env, storage_env, verify_tls_env
 from .init_containers import BIN_MOUNT, BIN_VOLUME, pxc_init_container
 from .labels import cluster_labels, component_labels
 from .parts import compact, empty_dir, env, manifest, mount
@@ -25,6 +25,7 @@ from .restore_pods import (
     staging_setup,
     tools_init_container,
 )
+from .restore_survey import SURVEY, survey_arguments
 from .staging import (
     DATA_VOLUME,
     claim_server,
@@ -148,9 +149,7 @@ def replay_job(cluster: Cluster, plan: Plan) -> Object:
         PITR_DATE=target["date"],
         PITR_RECOVERY_TYPE=target["type"],
     )
-    # One switch and one CA serve both storages.
-    unverified = binlogs if binlogs.get("verifyTLS") is False else plan.source
-    pod_volumes, mounts = max(ca_bundle(plan.source), ca_bundle(binlogs), key=lambda ca: len(ca[0]))
+    verification, pod_volumes, mounts = _trust(plan)
     pod, program = job_pod(cluster), "pitr"
     if cluster.has(Feature.INIT_SCRIPTS):
         pod["initContainers"], program = (
@@ -165,13 +164,39 @@ def replay_job(cluster: Cluster, plan: Plan) -> Object:
         "env": merged_env(
             login_env(cluster, names.internal_secret(cluster)) + point,
             stored_backup_env(plan.source) + binlog_source_env(binlogs),
-            verify_tls_env(unverified),
+            verification,
             options_env(plan.options),
         ),
         "volumeMounts": mounts,
     }
     pod |= {"containers": [compact(container)], "volumes": pod_volumes}
     return job(cluster, plan, "pitr-job", pod)
+
+
+def survey_job(cluster: Cluster, plan: Plan, prefix: str, until: int | None) -> Object:
+    """Prints what the stores hold for a replay up to that time, or to the end."""
+    binlogs, (verification, pod_volumes, mounts) = plan.binlogs or {}, _trust(plan)
+    arguments = [SURVEY, "survey", *survey_arguments(plan.source, binlogs, until)]
+    container = backup_container(cluster, plan.resources) | {
+        "name": CONTAINER,
+        "command": ["bash", "-c", *map(literal, arguments)],
+        "env": merged_env(
+            storage_env(plan.source) + binlog_source_env(binlogs),
+            verification,
+            options_env(plan.options),
+        ),
+        "volumeMounts": mounts,
+    }
+    pod = job_pod(cluster) | {"containers": [compact(container)], "volumes": pod_volumes}
+    return job(cluster, plan, prefix, pod, retries=1)
+
+
+def _trust(plan: Plan) -> tuple[list[Object], list[Object], list[Object]]:
+    """Variables, volumes and mounts. One switch and one CA serve both storages."""
+    binlogs = plan.binlogs or {}
+    unverified = binlogs if binlogs.get("verifyTLS") is False else plan.source
+    pod_volumes, mounts = max(ca_bundle(plan.source), ca_bundle(binlogs), key=lambda ca: len(ca[0]))
+    return verify_tls_env(unverified), pod_volumes, mounts
 
 
 def _source_name(cluster: Cluster, plan: Plan) -> str:

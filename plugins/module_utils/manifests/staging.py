@@ -22,6 +22,18 @@ from .backup_storage import (
 from .parts import compact, env, mount
 
 DATA_VOLUME = "datadir"
+# Percona's script pipes xbcloud into xbstream without `pipefail`, so a download that breaks off
+# between two chunks would pass. Not every backup has an sst_info.
+WHOLE_DOWNLOAD = """xbcloud() {
+  command xbcloud "$@" && return
+  [[ ${*: -1} == *.sst_info ]] && return 1
+  echo 'ERROR: the download of the backup broke off' >&2
+  kill $$
+  return 1
+}
+export -f xbcloud
+"$0" || exit
+"""
 
 
 @dataclass(frozen=True)
@@ -61,13 +73,15 @@ def stored_backup_env(source: Object) -> list[Object]:
 def download_pod(setup: StagingSetup, source: Object, options: Object | None, host: str) -> Object:
     """Fills the volume DATA_VOLUME, which the caller adds. `host` serves a backup on a claim."""
     if source["storage_type"] == "filesystem":
-        script, variables = "recovery-pvc-joiner.sh", env(RESTORE_SRC_SERVICE=host)
+        command = [f"{setup.scripts}recovery-pvc-joiner.sh"]
+        variables = env(RESTORE_SRC_SERVICE=host)
     else:
-        script, variables = "recovery-cloud.sh", setup.login + stored_backup_env(source)
+        command = ["bash", "-c", literal(WHOLE_DOWNLOAD), f"{setup.scripts}recovery-cloud.sh"]
+        variables = setup.login + stored_backup_env(source)
     volumes, mounts = ca_bundle(source)
     container = setup.container | {
         "name": CONTAINER,
-        "command": [setup.scripts + script],
+        "command": command,
         "env": merged_env(variables, env(XB_USE_MEMORY=setup.memory), options_env(options)),
         "volumeMounts": [mount(DATA_VOLUME, "/datadir"), *setup.container["volumeMounts"], *mounts],
     }

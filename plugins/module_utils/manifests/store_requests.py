@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from .backup_storage import CA_DIRECTORY
 
-# `ask METHOD PATH [NAME=VALUE...]`, with the names in order, sets `status` and `answer`. Backup images
-# share no client for single objects, and their curl may be too old to sign. Only builtins handle the
-# keys, so no process has one as an argument. After a change of the variables, call `choose_store`.
+# `ask METHOD PATH [NAME=VALUE...]`, with the names in order, sets `status` and `answer`. Backup
+# images share no client for single objects, and their curl may be too old to sign. Only builtins
+# handle the keys, so no process has one as an argument. `choose_store` reads the variables anew.
 ASK = (
     f"ca={CA_DIRECTORY}/ca.crt\n"
     + r"""set -eo pipefail

@@ -9,7 +9,7 @@ from .. import kinds
 from ..components.restore_record import read_run
 from ..components.restore_requests import plan_run, restores
 from ..errors import PxcError
-from ..manifests.restore_plan import UNSAFE_PITR
+from ..manifests.restore_plan import ACCEPT_DAMAGE, UNSAFE_PITR, summary_of
 from ..objects import Object, describe, dig, name_of
 from ..procedures.backup_steps import FAILED, SUCCEEDED, is_finished, state_of
 from ..procedures.restore_stages import Stage, stages_ahead
@@ -59,10 +59,12 @@ def restore_cluster(task: Task) -> Object:
     journal, wanted = Journal(task), _wanted(task, view)
     restore = _existing(task, view, wanted)
     if restore is None:
-        route = plan_run(view, wanted).route
+        run = plan_run(view, wanted)
+        verb = "would" if task.check_mode else "will"
+        journal.note(view.name, f"{verb} replace all data by {summary_of(run.plan)}")
         restore = wanted if task.check_mode else client.create(wanted)
         journal.note(view.name, f"created {describe(restore)}")
-        for stage in (Stage.DOWNLOAD, *stages_ahead(Stage.DOWNLOAD, route)) * task.check_mode:
+        for stage in (Stage.DOWNLOAD, *stages_ahead(Stage.DOWNLOAD, run.route)) * task.check_mode:
             journal.note(view.name, f"would {stage}")
     elif task.check_mode and not is_finished(restore):
         journal.note(view.name, f"would finish {describe(restore)}")
@@ -74,6 +76,8 @@ def restore_cluster(task: Task) -> Object:
     if state_of(restore) == FAILED:
         why = summary["comments"]
         return result | {"failed": True, "msg": f"restore {name_of(restore)} failed: {why}"}
+    if state_of(restore) == SUCCEEDED and summary["comments"]:
+        task.warn(summary["comments"])
     if state_of(restore) == SUCCEEDED and view.cluster.spec.backup.pitr.enabled and journal.changes:
         task.warn("take a backup now: binlogs from here on do not continue an earlier one")
     return result
@@ -96,8 +100,9 @@ def _wanted(task: Task, view: Pass) -> Object:
     }
     name = params["restore"] or f"restore-{task.client.transport.server_time():%Y%m%d-%H%M%S}"
     metadata: Object = {"name": name, "namespace": view.namespace}
-    if params["unsafe_pitr"]:
-        metadata["annotations"] = {UNSAFE_PITR: "true"}
+    consents = {UNSAFE_PITR: params["unsafe_pitr"], ACCEPT_DAMAGE: params["accept_damage"]}
+    if any(consents.values()):
+        metadata["annotations"] = {key: "true" for key, given in consents.items() if given}
     restore = {
         "apiVersion": kinds.RESTORE.api_version,
         "kind": kinds.RESTORE.kind,

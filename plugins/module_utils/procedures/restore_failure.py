@@ -5,8 +5,7 @@ from __future__ import annotations
 from datetime import datetime
 
 from ..objects import dig
-from .job_outcome import Cause, JobView, cause_of, pods_in
-from .pod_trouble import age_of
+from .job_outcome import Cause, JobView, cause_of, pods_in, stalled_for
 
 # Long enough for a node to be added, or a volume to move.
 START_PATIENCE_SECONDS = 600
@@ -19,7 +18,7 @@ def failure_of(
     cause = cause_of(view, now)
     if cause is None or cause.final or pods_in("Running", view.pods):
         return cause
-    waited = [age_of(pod, now) for pod in pods_in("Pending", view.pods)]
+    waited = [stalled_for(pod, now) for pod in pods_in("Pending", view.pods)]
     if not view.pods and (started := dig(view.job, "status", "startTime")):
         waited.append((now - datetime.fromisoformat(started)).total_seconds())
     return cause._replace(final=max(waited, default=0) >= patience)

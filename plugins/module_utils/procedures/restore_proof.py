@@ -25,8 +25,7 @@ def replayed(goal: Goal, target: Object, before: str, after: str, own: Collectio
     """From the server's GTIDs. `own` are the sources under which it numbers new transactions."""
     earlier, later = parse_gtids(before), parse_gtids(after)
     if not all(map(str.isdigit, own)):
-        # A server that goes on under the backup's UUID has replayed under it too.
-        others = {s: runs for s, runs in later.items() if s not in own or s == goal.history}
+        others = {s: runs for s, runs in later.items() if s not in own}
         return Replayed(earlier, others)
     # MariaDB numbers what it replays anew, so only the count tells. The listing shows holes.
     count = sum(last_of(later.get(s, [])) - last_of(earlier.get(s, [])) for s in own)

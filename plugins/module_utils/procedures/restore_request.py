@@ -11,13 +11,14 @@ from ..errors import PxcError
 from ..manifests.backup_storage import cloud_destination, parse_destination
 from ..manifests.backup_templates import storage_source
 from ..manifests.binlog_folder import binlogs_after
-from ..manifests.restore_plan import UNSAFE_PITR, Plan, object_name
+from ..manifests.restore_plan import ACCEPT_DAMAGE, UNSAFE_PITR, Plan, object_name
 from ..objects import Object, annotations_of, dig, is_terminating, name_of
 from ..spec.cluster import Cluster
 from ..spec.restore import BackupSource, PointInTime, RestoreSpec, parse_restore
 from ..spec.shapes import to_json
 from .backup_steps import SUCCEEDED, state_of
 from .binlogs import gap_objection, has_gap, target_time
+from .gtids import parse_gtids
 
 _HEADLESS = "percona.com/headless-service"
 _LONGEST_NAME = 63
@@ -45,6 +46,7 @@ def plan_restore(cluster: Cluster, resource: Object, backups: Collection[Object]
     known = ({"status": status}, *stored_at(source, backups))
     if spec.pitr:
         target = {"type": spec.pitr.type, "date": spec.pitr.date, "gtid": spec.pitr.gtid}
+        _check_gtid(spec.pitr)
         store = _binlogs(cluster, spec.pitr, source["storage_type"])
         binlogs = binlogs_after(source["destination"], store)
         for backup in known:
@@ -53,12 +55,14 @@ def plan_restore(cluster: Cluster, resource: Object, backups: Collection[Object]
         name=name,
         uid=dig(resource, "metadata", "uid", default=""),
         source=source,
+        backup=spec.backup_name,
         options=to_json(options),
         resources=spec.resources,
         headless=annotations_of(resource).get(_HEADLESS) == "true",
         target=target,
         binlogs=binlogs,
         despite_gaps=despite_gaps,
+        despite_damage=ACCEPT_DAMAGE in annotations_of(resource),
         # A gap that is known here lies after the target, and its mark would not say so.
         check_gap_mark=bool(target) and not despite_gaps and not any(map(has_gap, known)),
     )
@@ -77,6 +81,22 @@ def collects_into(own: Object | None, binlogs: Object | None) -> bool:
         dig(own, *place, default="").strip("/") == dig(binlogs, *place, default="").strip("/")
         for place in places
     )
+
+
+def is_replica(cluster: Cluster) -> bool:
+    return any(not channel.is_source for channel in cluster.spec.pxc.replication_channels)
+
+
+def _check_gtid(pitr: PointInTime) -> None:
+    try:
+        runs = [run for runs in parse_gtids(pitr.gtid).values() for run in runs]
+    except ValueError:
+        runs = []
+    forms = "UUID:NUMBER on MySQL, or DOMAIN-SERVER-NUMBER on MariaDB"
+    if pitr.type == "transaction" and (len(runs) != 1 or runs[0][0] != runs[0][1]):
+        raise PxcError(f"spec.pitr.gtid: {pitr.gtid!r} is not one GTID, which is {forms}")
+    if pitr.type == "skip" and not runs:
+        raise PxcError(f"spec.pitr.gtid: {pitr.gtid!r} is not a list of GTIDs, each {forms}")
 
 
 def _check_cluster(cluster: Cluster) -> None:

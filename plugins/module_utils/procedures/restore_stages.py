@@ -13,14 +13,17 @@ from typing import NamedTuple
 class Stage(StrEnum):
     DOWNLOAD = "download the backup onto a scratch volume"
     PREPARE = "give the restored data this cluster's passwords"
+    SURVEY = "check that the stored binlogs lead to the target"
     AWAIT_TURN = "wait until the cluster can be stopped"
     FLUSH = "stop the proxies and upload the last binlogs"
+    SURVEY_AGAIN = "check that the last binlogs are stored"
     STOP = "stop the cluster"
     SWAP = "set the first member's data aside and copy the restored data in"
     START = "start the first member on the restored data"
     REPLAY = "replay the binlogs"
     STOP_AGAIN = "stop the first member, as binlogs may have changed passwords"
     START_AGAIN = "start the first member again"
+    PROVE = "check the restored data"
     COMMIT = "delete the old data"
     OPEN = "stop the first member, so that it starts again open to clients"
     REJOIN = "start the other members and the proxies"
@@ -61,13 +64,21 @@ DONE = Outcome()
 ENDS = (Stage.SUCCEEDED, Stage.FAILED)
 
 _ORDER = list(Stage)
-_FORWARD = _ORDER[: _ORDER.index(Stage.ABORT)]
-_UNTOUCHED = _FORWARD[: _FORWARD.index(Stage.SWAP)]
-_REVOCABLE = _FORWARD[: _FORWARD.index(Stage.COMMIT)]
+
+
+def _between(first: Stage, end: Stage) -> list[Stage]:
+    return _ORDER[_ORDER.index(first) : _ORDER.index(end)]
+
+
+_FORWARD = _between(Stage.DOWNLOAD, Stage.ABORT)
+_UNTOUCHED = _between(Stage.DOWNLOAD, Stage.SWAP)
+_REVOCABLE = _between(Stage.DOWNLOAD, Stage.COMMIT)
+_SURVEYED = _between(Stage.AWAIT_TURN, Stage.COMMIT)
 # It begins and ends while no member runs, so that no pod is restarted for it.
-_FENCED = _FORWARD[_FORWARD.index(Stage.SWAP) : _FORWARD.index(Stage.OPEN)]
-_ONE_MEMBER = (Stage.START, Stage.REPLAY, Stage.START_AGAIN, Stage.COMMIT)
-_UNHELD = (Stage.DOWNLOAD, Stage.PREPARE, Stage.AWAIT_TURN, Stage.REJOIN, *ENDS)
+_FENCED = _between(Stage.SWAP, Stage.OPEN)
+_ONE_MEMBER = (Stage.START, Stage.REPLAY, Stage.START_AGAIN, Stage.PROVE, Stage.COMMIT)
+_WITHOUT_PROXIES = (Stage.FLUSH, Stage.SURVEY_AGAIN)
+_UNHELD = (Stage.DOWNLOAD, Stage.PREPARE, Stage.SURVEY, Stage.AWAIT_TURN, Stage.REJOIN, *ENDS)
 _AFTER_UNDOING = {
     Stage.ABORT: Stage.UNDO,
     Stage.UNDO: Stage.REINSTATE,
@@ -80,11 +91,10 @@ _STATES = {
     Stage.REPLAY: "Point-in-time recovering",
     Stage.SUCCEEDED: "Succeeded",
     Stage.FAILED: "Failed",
-    **dict.fromkeys((Stage.AWAIT_TURN, Stage.FLUSH, Stage.STOP, Stage.ABORT), "Stopping Cluster"),
-    **dict.fromkeys(
-        (Stage.START, Stage.STOP_AGAIN, Stage.START_AGAIN, Stage.COMMIT, Stage.OPEN, Stage.REJOIN),
-        "Starting Cluster",
-    ),
+    **dict.fromkeys(_between(Stage.AWAIT_TURN, Stage.SWAP), "Stopping Cluster"),
+    **dict.fromkeys(_between(Stage.STOP_AGAIN, Stage.SUCCEEDED), "Starting Cluster"),
+    Stage.ABORT: "Stopping Cluster",
+    Stage.START: "Starting Cluster",
 }
 
 
@@ -96,11 +106,15 @@ def members_at(stage: Stage, size: int) -> int | None:
     """How many members may run, with no proxy; None where the cluster is left to itself."""
     if stage in _UNHELD:
         return None
-    return size if stage == Stage.FLUSH else int(stage in _ONE_MEMBER)
+    return size if stage in _WITHOUT_PROXIES else int(stage in _ONE_MEMBER)
 
 
 def keeps_clients_out(stage: Stage) -> bool:
     return stage in _FENCED
+
+
+def needs_goal(stage: Stage, route: Route) -> bool:
+    return route.replay and stage in _SURVEYED
 
 
 def is_untouched(stage: Stage) -> bool:
@@ -115,8 +129,8 @@ def stages_ahead(stage: Stage, route: Route) -> list[Stage]:
     """What follows if nothing fails."""
     if stage in _AFTER_UNDOING:
         return [_AFTER_UNDOING[stage], *stages_ahead(_AFTER_UNDOING[stage], route)]
-    taken = {Stage.PREPARE: route.prepare, Stage.FLUSH: route.flush}
-    taken |= dict.fromkeys((Stage.REPLAY, Stage.STOP_AGAIN, Stage.START_AGAIN), route.replay)
+    taken = {Stage.PREPARE: route.prepare} | dict.fromkeys(_WITHOUT_PROXIES, route.flush)
+    taken |= dict.fromkeys((Stage.SURVEY, *_between(Stage.REPLAY, Stage.PROVE)), route.replay)
     return [later for later in _FORWARD[_ORDER.index(stage) + 1 :] if taken.get(later, True)]
 
 

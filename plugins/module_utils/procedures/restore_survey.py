@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -101,7 +100,7 @@ def goal_of(survey: Survey, target: Object, old_end: int | None) -> Goal:
 
 
 def check_gtids(survey: Survey, target: Object, end: int | None, *, replica: bool) -> None:
-    """Raises PxcError for a GTID that cannot be the target. `end` is the history's last, if known."""
+    """Raises PxcError for a GTID that cannot be the target. `end` is the history's last."""
     gtid, source = target["gtid"], survey.domain or survey.history
     if source and set(parse_gtids(gtid)) - {source} and (survey.domain or not replica):
         like = f"{survey.domain}-SERVER-NUMBER" if survey.domain else f"{survey.history}:NUMBER"
@@ -123,17 +122,20 @@ def hole_in(survey: Survey, goal: Goal) -> str:
 def shortfall(survey: Survey, goal: Goal) -> str:
     """For when no more will be uploaded."""
     stored = last_of(survey.runs(survey.history))
+    if not survey.history:
+        return "neither the backup's sst_info nor a Backup says which history it is of"
     if not stored:
         return f"the storage has no binlogs that continue the backup's history {survey.history}"
     if goal.least <= stored:
         return ""
     return (
         f"the last {goal.least - stored} transactions before the target were never uploaded: "
-        f"the cluster has reached number {goal.least}, and {stored_end(survey)}"
+        f"the cluster has reached number {goal.least}, and {stored_end(survey)}. "
+        "Let the collector run, and stop any client that writes past the proxies"
     )
 
 
-def successor_in(survey: Survey, target: Object, ignored: Collection[str]) -> str:
+def successor_in(survey: Survey, target: Object) -> str:
     """The store may show a break of history that no record does, as in another cluster."""
     wanted = target_time(target)
     begun: dict[str, int] = {}
@@ -143,7 +145,7 @@ def successor_in(survey: Survey, target: Object, ignored: Collection[str]) -> st
     later = [
         (time, history)
         for history, time in begun.items()
-        if history not in (survey.history, *ignored) and ended is not None and time > ended
+        if history != survey.history and ended is not None and time > ended
     ]
     if not later or not (wanted.timestamp() > min(later)[0] if wanted else runs_to_the_end(target)):
         return ""
@@ -160,7 +162,7 @@ def unknown_end(survey: Survey, reached: int | None) -> str:
     stored = max(last_of(survey.runs(survey.history)) - survey.start, 0)
     counted = f" ({stored} past the backup)" if survey.domain else ""
     return (
-        "no member runs that could upload its last binlogs, so the cluster may hold more than a "
+        "no member serves that could upload the last binlogs, so the old data may hold more than a "
         f"replay gives: it was last seen {ahead} past the backup, and {stored_end(survey)}"
         f"{counted}. Start it first if you can"
     )

@@ -21,8 +21,6 @@ _KNOWN_TO_INNODB = """SELECT
     USING utf8mb4) AS name
 FROM information_schema.innodb_sys_tables
 WHERE name LIKE '%/%' AND name NOT LIKE '%/#%' AND BINARY name NOT LIKE '%/FTS\\_%'"""
-# Errors of the client and its connection, a lock's timeout, and a member that is not ready.
-_NO_VERDICT = (0, 1047, 1053, 1205, 1317, *range(2000, 3000))
 # A FEDERATED table's remote server, and an engine that this server was started without.
 _NOT_ABOUT_FILES = (1286, 1429, 1430)
 
@@ -45,6 +43,13 @@ def write_nothing(server: Session) -> None:
     server.query("FLUSH PRIVILEGES")
 
 
+def gtids_before_replay(server: Session) -> str:
+    if isinstance(server.dialect, MariaDb):
+        # On restored data it tells no GTID before its first write.
+        write_nothing(server)
+    return executed_gtids(server)
+
+
 def tables(server: Session) -> list[Table]:
     rows = server.query(_LISTED)
     if isinstance(server.dialect, MariaDb):
@@ -58,7 +63,7 @@ def unreadable(server: Session, batch: Sequence[Table]) -> list[str]:
     try:
         server.query(" UNION ALL ".join(f"(SELECT 1 FROM {name} LIMIT 1)" for name in names))
     except SqlError as error:
-        if error.code in _NO_VERDICT:
+        if not error.is_refusal:
             raise
         if len(batch) > 1:
             return [found for table in batch for found in unreadable(server, [table])]

@@ -92,6 +92,12 @@ def variables(job):
             {"backupName": "good", "pitr": LATEST | {"backupSource": {"storageName": "azure"}}},
             "of type s3",
         ),
+        *(
+            ({"backupName": "good", "pitr": {"type": kind, "gtid": gtid}}, "spec.pitr.gtid")
+            for kind in ("transaction", "skip")
+            for gtid in ("soon", f"{UUID}:0", f"{UUID}:7-5", f"{UUID}:7; id", "-" * 36 + ":7", ",")
+        ),
+        ({"backupName": "good", "pitr": {"type": "transaction", "gtid": f"{UUID}:5-7"}}, "not one"),
         ({"backupName": "gap", "pitr": LATEST}, "have a gap"),
         ({"backupName": "gap", "pitr": at("12:00:01")}, "a date up to 2027-01-01T12:00:00Z"),
         ({"backupSource": {"destination": "s3://b/gap", "s3": S3}, "pitr": LATEST}, "have a gap"),
@@ -159,7 +165,7 @@ def test_the_download_from_s3_has_perconas_name_and_variables():
         == job["metadata"]["labels"]["percona.com/restore-job-name"]
         == "restore-job-undo-db"
     )
-    assert container(job)["command"] == ["/opt/percona/backup/recovery-cloud.sh"]
+    assert container(job)["command"][-1] == "/opt/percona/backup/recovery-cloud.sh"
     assert variables(job) == {
         "PXC_SERVICE": "db-pxc",
         "PXC_USER": "xtrabackup",

@@ -11,6 +11,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_stages 
     Route,
     Stage,
     advanced,
+    keeps_clients_out,
     members_at,
     stages_ahead,
     state_at,
@@ -36,7 +37,7 @@ class Volumes:
             self.first = "new" if whole else "part"
         elif stage == Stage.REPLAY:
             self.first, self.proven = "new" if whole else "part", False
-        elif stage in (Stage.START, Stage.START_AGAIN):
+        elif stage == Stage.PROVE:
             self.proven = whole and self.first == "new"
         elif stage == Stage.COMMIT:
             assert self.proven
@@ -64,6 +65,8 @@ def test_a_whole_copy_remains_and_clients_see_no_mixture(route, events):
         assert "old" in (volumes.first, volumes.set_aside) or volumes.proven
         if members_at(progress.stage, SIZE) in (None, SIZE):
             assert (volumes.first, volumes.others) in (("old", "old"), ("new", None))
+        elif members_at(progress.stage, SIZE):
+            assert keeps_clients_out(progress.stage)
     assert progress.stage in ENDS
     assert volumes.first == ("new" if progress.stage == Stage.SUCCEEDED else "old")
     assert bool(progress.error) == (progress.stage == Stage.FAILED)
@@ -78,9 +81,11 @@ def test_no_member_runs_while_files_are_moved(stage):
     ("stage", "after_failure"),
     [
         (Stage.DOWNLOAD, Stage.FAILED),
+        (Stage.SURVEY_AGAIN, Stage.FAILED),
         (Stage.STOP, Stage.FAILED),
         (Stage.SWAP, Stage.ABORT),
         (Stage.REPLAY, Stage.ABORT),
+        (Stage.PROVE, Stage.ABORT),
         (Stage.COMMIT, Stage.ABORT),
         (Stage.UNDO, Stage.UNDO_FROM_SCRATCH),
         (Stage.UNDO_FROM_SCRATCH, Stage.UNDO_FROM_SCRATCH),
@@ -107,6 +112,6 @@ def test_only_perconas_states_are_shown():
 
 def test_a_replay_is_followed_by_a_restart():
     assert stages_ahead(Stage.START, Route(replay=True))[:4] == [
-        *(Stage.REPLAY, Stage.STOP_AGAIN, Stage.START_AGAIN, Stage.COMMIT)
+        *(Stage.REPLAY, Stage.STOP_AGAIN, Stage.START_AGAIN, Stage.PROVE)
     ]
-    assert stages_ahead(Stage.START, Route())[0] == Stage.COMMIT
+    assert stages_ahead(Stage.START, Route())[:2] == [Stage.PROVE, Stage.COMMIT]

@@ -1,0 +1,76 @@
+"""The stage that examines the restored data, while the old can still be put back."""
+
+from __future__ import annotations
+
+import time
+
+from ..manifests.restore_plan import ACCEPT_DAMAGE
+from ..objects import timestamp
+from ..passes.context import Pass
+from ..passes.database import session, synced_member
+from ..passes.health import is_serving
+from ..procedures.restore_proof import missing, mixture, replayed
+from ..procedures.restore_request import is_replica
+from ..procedures.restore_stages import DONE, Outcome
+from ..procedures.restore_survey import Goal
+from ..sql.errors import SqlError
+from ..sql.restore_checks import executed_gtids, own_sources, tables, unreadable
+from ..sql.session import Session
+from .history import read_lineage
+from .restore_jobs import unless_accepted
+from .restore_record import Run, set_mark
+from .restore_switch import is_overdue, start
+
+_BATCH = 50
+_SECONDS_IN_ONE_PASS = 10
+_MOST_NAMED = 3
+
+
+def prove(ctx: Pass, run: Run) -> Outcome:
+    if not is_serving(ctx):
+        return start(ctx, run)
+    if ctx.dry:
+        ctx.act("examined the restored data", lambda: None)
+        return Outcome(waiting="the restored data is being examined")
+    try:
+        server = session(ctx, synced_member(ctx))
+        if run.goal and (outcome := _prove_replay(ctx, run, server, Goal(**run.goal))) != DONE:
+            return outcome
+        return _prove_tables(ctx, run, server)
+    except SqlError as error:
+        if error.is_refusal or is_overdue(ctx, run):
+            return Outcome(error=f"the restored data cannot be examined: {error}")
+        if not run.progress.mark:
+            set_mark(ctx, run, timestamp(ctx.now))
+        raise
+
+
+def _prove_replay(ctx: Pass, run: Run, server: Session, goal: Goal) -> Outcome:
+    target, lineage = run.plan.target or {}, read_lineage(ctx)
+    after, own = executed_gtids(server), own_sources(server)
+    result = replayed(goal, target, run.gtids_before, after, own)
+    histories = [history.uuid for history in lineage.histories] if lineage else []
+    if mixed := mixture(goal, result, histories, replica=is_replica(ctx.cluster)):
+        return Outcome(error=mixed)
+    # Without a listing, the user has already agreed to do without this check.
+    return unless_accepted(run, missing(goal, target, result) if goal.stored else "")
+
+
+def _prove_tables(ctx: Pass, run: Run, server: Session) -> Outcome:
+    known, deadline = tables(server), time.monotonic() + _SECONDS_IN_ONE_PASS
+    while run.tables_opened < len(known):
+        if time.monotonic() > deadline:
+            # This saves the count, and starts the clock of `is_overdue` anew.
+            set_mark(ctx, run, timestamp(ctx.now))
+            return Outcome(waiting=f"{run.tables_opened} of {len(known)} tables are examined")
+        broken = unreadable(server, known[run.tables_opened : run.tables_opened + _BATCH])
+        run.tables_opened += _BATCH
+        run.broken_count += len(broken)
+        run.broken = [*run.broken, *broken][:_MOST_NAMED]
+    if not run.broken:
+        return DONE
+    damage = f"{run.broken_count} of {len(known)} tables do not open: {', '.join(run.broken)}"
+    if run.plan.despite_damage:
+        run.accepted.append(damage)
+        return DONE
+    return Outcome(error=f"{damage}. Annotate the Restore with {ACCEPT_DAMAGE} to do without them")

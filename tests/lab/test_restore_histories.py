@@ -1,0 +1,130 @@
+"""Replays after the history of the data has broken. Only playbooks run, so any checkout can."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from lab import faults
+from lab.shell import run, wait_until
+from tests.support import scenarios
+from tests.support.backups import backups_of
+from tests.support.cluster import ONE_MEMBER
+from tests.support.restores import collector_pods, deployed, orders, server_time, set_orders
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]
+
+PITR = {"enabled": True, "storageName": "binlogs", "timeBetweenUploads": 5}
+MEMBER = "demo-pxc-0"
+
+
+@pytest.fixture
+def cluster(kubectl, namespace, tmp_path):
+    with deployed(kubectl, namespace, tmp_path, ONE_MEMBER | {"backup": {"pitr": PITR}}) as running:
+        set_orders(running)
+        yield running
+
+
+def write(cluster, numbers):
+    cluster.sql(*(f"INSERT INTO shop.orders VALUES ({number})" for number in numbers))
+
+
+def back_up(cluster, name):
+    cluster.run("backup", pxc_storage="s3", pxc_backup=name)
+
+
+def write_and_upload(cluster, backup, numbers):
+    """Returns a time before these rows, and after all others."""
+    moment = server_time(cluster)
+    write(cluster, numbers[:-1])
+    last = server_time(cluster)
+    write(cluster, numbers[-1:])
+
+    def uploaded():
+        cluster.deploy()
+        return backups_of(cluster)[backup]["status"].get("latestRestorableTime", "") >= last
+
+    wait_until(uploaded, "the collector's upload", timeout=300)
+    return moment
+
+
+def refusal(cluster, **variables):
+    pods = cluster.pod_uids()
+    output = " ".join(cluster.run("restore", fails=True, **variables).output.split())
+    assert cluster.pod_uids() == pods
+    return output
+
+
+def kill_during_a_schema_change(lab, cluster):
+    cluster.sql("CREATE TABLE shop.slow (id INT PRIMARY KEY) SELECT seq id FROM shop.seq_1_to_9999")
+    alter = "ALTER TABLE shop.slow ADD CHECK (SHA2(REPEAT('x', 9000000 + id), 512) <> '')"
+    running = "SELECT 1 FROM information_schema.processlist WHERE state = 'copy to tmp table'"
+    with ThreadPoolExecutor(1) as pool, cluster.session(MEMBER) as watcher:
+        pool.submit(cluster.sql, alter, pod=MEMBER)
+        wait_until(lambda: watcher.query(running), "the schema change")
+        scenarios.kill_all(lab, cluster)
+
+
+def test_after_a_crash_in_a_schema_change_no_replay_drops_the_later_rows(lab, cluster):
+    back_up(cluster, "before")
+    write(cluster, range(15))
+    inside = write_and_upload(cluster, "before", range(15, 20))
+    kill_during_a_schema_change(lab, cluster)
+    cluster.deploy()
+    write(cluster, range(20, 120))
+
+    for until in ("latest", server_time(cluster)):
+        said = refusal(cluster, pxc_backup="before", pxc_until=until)
+        assert "the history of this backup ended" in said
+        assert "choose a time up to 20" in said
+    assert orders(cluster) == list(range(120))
+
+    back_up(cluster, "after")
+    assert "Restore backup after" in refusal(cluster, pxc_backup="before", pxc_until="latest")
+    cluster.run("restore", pxc_backup="before", pxc_until=inside)
+    assert orders(cluster) == list(range(15))
+    assert "(restore)" in refusal(cluster, pxc_backup="after", pxc_until="latest")
+
+
+def test_after_an_accepted_loss_a_replay_gives_the_new_rows_and_none_of_the_lost(
+    lab, cluster, tmp_path
+):
+    volume = faults.claim_directory(lab, cluster.namespace, f"datadir-{MEMBER}")
+    back_up(cluster, "before")
+    write(cluster, range(10))
+    cluster.edit({"pause": True}).deploy()
+    copy = ["cp", "--archive", "--no-target-directory"]
+    run(*copy, volume, tmp_path / "older")
+    cluster.edit({"pause": False}).deploy()
+    write_and_upload(cluster, "before", range(500, 550))
+    cluster.edit({"pause": True}).deploy()
+    for entry in volume.iterdir():
+        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+    run(*copy, tmp_path / "older", volume)
+    cluster.edit({"pause": False, "extensions": {"recovery": {"acceptDataLoss": True}}}).deploy()
+    assert orders(cluster) == list(range(10))
+
+    back_up(cluster, "after")
+    write(cluster, range(10, 110))
+    cluster.run("restore", pxc_backup="after", pxc_until="latest")
+
+    assert orders(cluster) == list(range(110))
+
+
+def test_a_cluster_that_is_down_is_replayed_to_its_end_only_on_the_users_word(cluster):
+    back_up(cluster, "base")
+    write_and_upload(cluster, "base", range(5))
+    cluster.edit({"backup": {"pitr": {"enabled": False}}}).deploy()
+    wait_until(lambda: not collector_pods(cluster), "the collector to go")
+    write(cluster, range(5, 12))
+    latest = {"pxc_backup": "base", "pxc_until": "latest"}
+
+    assert "the last 7 transactions" in cluster.run("restore", fails=True, **latest).output
+    write(cluster, [12])
+
+    cluster.edit({"pause": True}).deploy()
+    assert "(5 past the backup)" in refusal(cluster, **latest)
+    accepted = cluster.run("restore", pxc_unsafe_pitr=True, **latest)
+    assert "as you accepted" in accepted.output
+    cluster.edit({"pause": False}).deploy()
+    assert orders(cluster) == list(range(5))
