@@ -6,6 +6,7 @@ import re
 from datetime import UTC, datetime
 
 from .. import kinds
+from ..components.last_good_spec import with_usable_spec
 from ..components.restore_record import read_run
 from ..components.restore_requests import plan_run, restores
 from ..errors import PxcError
@@ -54,7 +55,8 @@ def point_in_time(until: str | None, skip: str | None) -> Object | None:
 
 def restore_cluster(task: Task) -> Object:
     params, client = task.params, task.client
-    resource = read_cluster(client, params["name"], params["namespace"] or client.namespace)
+    stored = read_cluster(client, params["name"], params["namespace"] or client.namespace)
+    resource = with_usable_spec(client, stored)
     view = Pass(client, resource, parse_cluster(resource), dry=True)
     journal, wanted = Journal(task), _wanted(task, view)
     restore = _existing(task, view, wanted)

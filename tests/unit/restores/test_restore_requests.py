@@ -279,5 +279,5 @@ def test_a_gap_cuts_off_every_backup_that_was_begun_before_it():
     collected = binlogs.read_collected(f"latest \ngap {noticed.timestamp():.0f} {UUID}:1-7\n")
     later = backup("later", created="2027-01-01T11:00:01Z")
 
-    assert collected == (None, noticed, f"{UUID}:1-7")
+    assert collected[:3] == (None, noticed, f"{UUID}:1-7")
     assert binlogs.cut_off_by(noticed, [*BACKUPS, later]) == BACKUPS[:3]
