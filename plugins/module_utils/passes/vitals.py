@@ -67,8 +67,6 @@ def _watch(ctx: Pass, asked: list[Member]) -> dict[str, Vitals]:
         previous, last = last, _read(ctx, asked)
         suspects &= unmoved(previous, last)
         halted &= still_paused(previous, last)
-        if suspects and all(last[name].awaits_space for name in suspects):
-            break
     disks = {member.name: _disk(ctx, member) for member in asked if member.name in suspects}
     full = {name: bool(disk and disk.is_full) for name, disk in disks.items()}
     return concluded(previous, last, full, halted)

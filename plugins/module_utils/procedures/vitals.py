@@ -22,7 +22,7 @@ class Vitals:
     paused: bool = False
     read_only: bool = False
     rejects_queries: bool = False
-    # A thread waits for space on some disk, which need not be the data's.
+    # A thread may be waiting for space, on a disk that need not be the data's.
     awaits_space: bool = False
 
     # The rest takes more than one reading.
@@ -85,9 +85,9 @@ def concluded(
 def calls_for_a_look(earlier: Mapping[str, Vitals], later: Mapping[str, Vitals]) -> bool:
     """Whether anything but ordinary work has happened between two readings."""
 
-    def standing(readings: Mapping[str, Vitals]) -> list[Vitals]:
+    def standing(readings: Mapping[str, Vitals]) -> list[object]:
         return [
-            replace(seen, committed=0, queued=0, paused_ns=0, paused=False)
+            (seen.primary, seen.state, seen.group_size, seen.read_only, seen.rejects_queries)
             for seen in readings.values()
         ]
 

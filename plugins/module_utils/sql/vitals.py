@@ -5,13 +5,13 @@ from __future__ import annotations
 from ..procedures.vitals import Vitals
 from .session import Session
 
-# MySQL's threads are "Waiting for disk space", MariaDB's "Waiting for someone to free space".
-AWAITING_SPACE = (
+# On a full disk MariaDB's threads say that they wait for space. MySQL's only stay in their commit.
+HELD_UP = (
     "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE STATE LIKE 'Waiting for%space'"
+    " OR TIME >= 2 AND STATE IN ('waiting for handler commit', 'query end')"
 )
 _SETTINGS = (
-    "SELECT @@read_only AS read_only, @@wsrep_reject_queries AS rejects,"
-    f" ({AWAITING_SPACE}) AS waiting"
+    f"SELECT @@read_only AS read_only, @@wsrep_reject_queries AS rejects, ({HELD_UP}) AS waiting"
 )
 
 
