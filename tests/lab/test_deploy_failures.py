@@ -19,8 +19,9 @@ MISSING_CLASS = {"persistentVolumeClaim": {"storageClassName": "marble"}}
             "absent:1 cannot be pulled",
         ),
         ({"configuration": "[mysqld]\nno_such_option=1\n"}, "CrashLoop", "no_such_option"),
+        pytest.param({"hookScript": "exit 0"}, "CrashLoop", "code 0", marks=pytest.mark.slow),
     ],
-    ids=["unschedulable", "unbound claim", "failed pull", "crash loop"],
+    ids=["unschedulable", "unbound claim", "failed pull", "crash loop", "exit 0 in a loop"],
 )
 def test_the_cause_is_named(new_cluster, pxc, reason, cause):
     cluster = new_cluster(ONE_MEMBER).edit(NO_PROXY).edit({"pxc": pxc})

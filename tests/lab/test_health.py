@@ -142,7 +142,7 @@ def test_status_fails_when_all_members_are_dead(lab, cluster):
 def test_a_member_that_was_voted_out_is_named(cluster):
     cluster.deploy()
     cluster.sql("CREATE DATABASE votes", "CREATE TABLE votes.t (id INT PRIMARY KEY)")
-    cluster.sql("SELECT * FROM votes.t", "SET wsrep_on = OFF", "DROP TABLE votes.t", pod=READER)
+    cluster.sql("SELECT * FROM votes.t", "SET wsrep_on = OFF, sql_log_bin = 0", "DROP TABLE votes.t", pod=READER)
     cluster.sql("INSERT INTO votes.t VALUES (1)")
     wait_until(lambda: galera(cluster, READER, "cluster_status") != "Primary", "the vote")
     info = status(cluster)
