@@ -25,7 +25,7 @@ SPEC = {
 READER = "demo-pxc-2"
 # The second step takes the last blocks, which the first cannot.
 FILL = """cd /var/lib/mysql
-fallocate -l $(($(df -Pk . | awk 'NR == 2 { print $4 }') - 2000))k junk
+test -e junk || fallocate -l $(($(df -Pk . | awk 'NR == 2 { print $4 }') - 2000))k junk
 cat /dev/zero >>junk 2>/dev/null || true"""
 
 
@@ -42,13 +42,22 @@ def outage(cluster):
     return " ".join(cluster.run("status", fails=True).output.split())
 
 
+def failure(cluster):
+    return " ".join(cluster.deploy(fails=True).output.split()).rpartition("cannot go on")[2]
+
+
 def problems(info):
     return {problem["reason"]: problem for problem in info["problems"]}
 
 
-def galera(cluster, pod, name):
+def query(cluster, pod, statement):
+    """Unlike `cluster.sql`, it does not wait for replication."""
     with cluster.session(pod) as session:
-        return session.query(f"SHOW GLOBAL STATUS LIKE 'wsrep_{name}'")[0]["Value"]
+        return session.query(statement)
+
+
+def galera(cluster, pod, name):
+    return query(cluster, pod, f"SHOW GLOBAL STATUS LIKE 'wsrep_{name}'")[0]["Value"]
 
 
 def shell(cluster, pod, script):
@@ -67,10 +76,14 @@ def setting(cluster, pod, name, value, usual):
             session.query(f"SET GLOBAL {name} = {usual}")
 
 
-def stall(cluster, *pods):
-    for pod in pods:
+def stall(cluster, pod):
+    """Needs a load. XFS frees space in the background, so the disk is filled until that holds."""
+
+    def is_stalled():
         shell(cluster, pod, FILL)
-    wait_until(lambda: galera(cluster, "demo-pxc-0", "flow_control_active") == "true", "the stall")
+        return galera(cluster, "demo-pxc-0", "flow_control_active") == "true"
+
+    wait_until(is_stalled, "the stall")
 
 
 def test_asking_moves_no_position(cluster):
@@ -110,7 +123,7 @@ def test_a_member_with_a_full_disk_is_taken_out_until_its_volume_grows(lab, clus
         cause = outage(cluster)
         assert f"disk of {READER} is full" in cause
         assert "flow control" in cause
-        assert "its disk is full" in cluster.deploy(fails=True).output.rpartition("cannot go on")[2]
+        assert "kept out" in failure(cluster)
         load.await_write()
         assert cluster.condition("Degraded")["reason"] == "DiskFull"
 
@@ -124,7 +137,7 @@ def test_a_member_with_a_full_disk_is_taken_out_until_its_volume_grows(lab, clus
             *("patch", "pxc", "demo", "-n", cluster.namespace, "-p", forget),
             *("--type=merge", "--subresource=status"),
         )
-        assert "its disk is full" in cluster.deploy(fails=True).output
+        assert "kept out" in failure(cluster)
         assert galera(cluster, "demo-pxc-0", "cluster_size") == "2"
 
         cluster.edit({"pxc": storage("700Mi")}).deploy()
@@ -142,7 +155,12 @@ def test_status_fails_when_all_members_are_dead(lab, cluster):
 def test_a_member_that_was_voted_out_is_named(cluster):
     cluster.deploy()
     cluster.sql("CREATE DATABASE votes", "CREATE TABLE votes.t (id INT PRIMARY KEY)")
-    cluster.sql("SELECT * FROM votes.t", "SET wsrep_on = OFF, sql_log_bin = 0", "DROP TABLE votes.t", pod=READER)
+    cluster.sql(
+        "SELECT * FROM votes.t",
+        "SET wsrep_on = OFF, sql_log_bin = 0",
+        "DROP TABLE votes.t",
+        pod=READER,
+    )
     cluster.sql("INSERT INTO votes.t VALUES (1)")
     wait_until(lambda: galera(cluster, READER, "cluster_status") != "Primary", "the vote")
     info = status(cluster)
@@ -154,16 +172,31 @@ def test_a_member_that_was_voted_out_is_named(cluster):
 
 
 @pytest.mark.slow
-def test_of_two_members_with_full_disks_neither_is_taken_out(lab, cluster):
+def test_of_two_members_with_full_disks_neither_is_taken_out(cluster):
     cluster.deploy()
     pods, readers = cluster.pod_uids(), ["demo-pxc-1", READER]
-    with Load(lab, cluster) as load:
-        stall(cluster, *readers)
-        wait_until(lambda: "no quorum" in outage(cluster), "both to stall")
-        assert "would have no quorum" in cluster.deploy(fails=True).output
-        cluster.edit({"pxc": storage("900Mi")}).deploy()
+    cluster.sql(
+        "CREATE DATABASE wide",
+        "CREATE TABLE wide.t (id INT PRIMARY KEY, n INT, pad LONGTEXT)",
+        "INSERT INTO wide.t VALUES (1, 0, REPEAT('x', 500000))",
+    )
+    cluster.on_members("SELECT n FROM wide.t")
+
+    def have_stopped():
+        for pod in readers:
+            shell(cluster, pod, FILL)
+        # This needs room in the binlog, and none in the table.
+        query(cluster, "demo-pxc-0", "UPDATE wide.t SET n = n + 1")
+        waits = "SELECT 1 FROM information_schema.PROCESSLIST WHERE STATE LIKE '%free space'"
+        return all(query(cluster, pod, waits) for pod in readers)
+
+    wait_until(have_stopped, "both to stop applying")
+    assert "would have no quorum" in failure(cluster)
+    [written] = query(cluster, "demo-pxc-0", "SELECT n FROM wide.t")
+    # The servers look for room once a minute, and the run has to sit that out.
+    cluster.edit({"pxc": storage("900Mi")}).deploy()
     assert cluster.pod_uids() == pods
-    assert not load.lost()
+    assert list(cluster.on_members("SELECT n FROM wide.t").values()) == [[(written["n"],)]] * 3
     for pod in readers:
         shell(cluster, pod, "rm /var/lib/mysql/junk")
 

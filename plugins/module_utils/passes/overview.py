@@ -5,6 +5,7 @@ from __future__ import annotations
 from .. import kinds
 from ..components.backups import latest_backup
 from ..components.finalizers import lenient_cluster
+from ..components.last_good_spec import with_usable_spec
 from ..kube.client import Client
 from ..objects import Object, dig, name_of
 from ..procedures.health import MEMBER_DOWN, PROXY_DOWN, Fault, Health
@@ -30,7 +31,7 @@ _STATE_BY_FAULT = {
 
 
 def overview(client: Client, resource: Object) -> Object:
-    ctx = Pass(client, resource, lenient_cluster(resource), dry=True)
+    ctx = Pass(client, resource, lenient_cluster(with_usable_spec(client, resource)), dry=True)
     with ctx.cleanup:
         ctx.snapshot.prefetch(_READ)
         health, found = assess(ctx), members(ctx)

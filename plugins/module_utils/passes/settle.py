@@ -14,7 +14,7 @@ from ..task import Task
 from .context import Pass
 from .deploy_requests import report_failures
 from .restore_pause import pause_until_change
-from .runner import read_cluster, run_pass
+from .runner import INVALID_SPEC, RECORD_LOST, read_cluster, run_pass
 from .targets import Journal
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.5, 4
@@ -23,7 +23,7 @@ _PASSES_TO_BE_SURE = 2
 _RESTORING = "Restoring"
 _MAY_UNBLOCK = (RECOVERING, _RESTORING, "ExpandingVolumes")
 # A pass keeps the cluster alive in spite of these, so a run fails only once that is done.
-_NO_HINDRANCE = ("InvalidSpec", "RecordLost")
+_NO_HINDRANCE = (INVALID_SPEC, RECORD_LOST)
 
 
 class UnsettledError(PxcError):
