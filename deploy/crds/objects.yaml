@@ -6,7 +6,7 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    pxc.percona.com/crd-revision: '6'
+    pxc.percona.com/crd-revision: '7'
   name: perconaxtradbclusters.pxc.percona.com
 spec:
   group: pxc.percona.com
@@ -1561,7 +1561,7 @@ spec:
                     description: 'Lifetime of their CA. Default: `26280h`. Needs crVersion 1.19.0.'
                     type: string
                   certValidityDuration:
-                    description: 'Lifetime of the certificates. Default: `2160h`. Needs crVersion 1.19.0.'
+                    description: 'Lifetime of the certificates. If not set, self-issued ones last as long as their CA. Default: `2160h`. Needs crVersion 1.19.0.'
                     type: string
                   enabled:
                     description: 'Encrypt traffic. False needs unsafeFlags.tls. Default: `true`.'
@@ -1673,7 +1673,7 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    pxc.percona.com/crd-revision: '6'
+    pxc.percona.com/crd-revision: '7'
   name: perconaxtradbclusterbackups.pxc.percona.com
 spec:
   group: pxc.percona.com
@@ -1790,7 +1790,7 @@ metadata:
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    pxc.percona.com/crd-revision: '6'
+    pxc.percona.com/crd-revision: '7'
   name: perconaxtradbclusterrestores.pxc.percona.com
 spec:
   group: pxc.percona.com

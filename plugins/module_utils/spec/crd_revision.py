@@ -2,5 +2,5 @@
 
 from __future__ import annotations
 
-CRD_REVISION = 6
-CRD_DIGEST = "5470e0d0d5852c6b"
+CRD_REVISION = 7
+CRD_DIGEST = "a4a4e6b7c587aadf"

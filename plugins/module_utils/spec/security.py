@@ -47,7 +47,9 @@ class TLSSpec(Node):
     sans: list[str] = setting(list, "Extra names in the certificates.", json="SANs")
     issuer_conf: IssuerReference | None = setting(None, "The cert-manager issuer to ask.")
     cert_validity_duration: timedelta = setting(
-        timedelta(days=90), "Lifetime of the certificates.", needs=Feature.CERTIFICATE_DURATIONS
+        timedelta(days=90),
+        "Lifetime of the certificates. If not set, self-issued ones last as long as their CA.",
+        needs=Feature.CERTIFICATE_DURATIONS,
     )
     ca_validity_duration: timedelta = setting(
         timedelta(days=3 * 365), "Lifetime of their CA.", needs=Feature.CERTIFICATE_DURATIONS

@@ -72,7 +72,7 @@ class Feature(Enum):
     MYSQL_ALLOCATOR = 19, "mysqld can use another memory allocator"
     HAPROXY_HEALTH_CHECK = 19, "HAProxy's checks of the members can be set"
     PROXYSQL_SCHEDULER = 19, "ProxySQL has the external scheduler and a new configuration mount"
-    CERTIFICATE_DURATIONS = 19, "Certificates last 90 days, or as long as the spec says"
+    CERTIFICATE_DURATIONS = 19, "The spec can set how long certificates and their CA last"
 
 
 class Images(NamedTuple):
