@@ -21,6 +21,7 @@ HOLDING = "holding back: this volume has no data, but the cluster has had some"
 _VOLUME = "history"
 
 # With an unsafe state, the entrypoint joins a primary or waits to be chosen, and starts nothing.
+# So it does after a crash, which leaves gvwstate.dat.
 # A record of one member and no position is a restore's, whose data has no state and is to start.
 _SCRIPT = f"""cd /var/lib/mysql
 saved() {{ sed -n "s/^$1: *//p" grastate.dat 2>/dev/null; }}
@@ -39,7 +40,7 @@ while test -e /history/members -a "$(noted founder)" != "$POD"; do
   if has_data; then
     if test -z "$(saved uuid)"; then
       test ! -e /history/uuid -a "$(noted members)" = 1 || mark_unsafe
-    elif test -e /history/uuid -a "$(saved safe_to_bootstrap)" = 1 && ! is_newest; then
+    elif test -e /history/uuid -a ! -e gvwstate.dat && ! is_newest; then
       sed -i 's/^safe_to_bootstrap: *1/safe_to_bootstrap: 0/' grastate.dat
     fi
     exit

@@ -15,13 +15,15 @@ KNOWN = {"members": "3", "uuid": OURS, "seqno": "50"}
 UNSAFE = (ZERO, "-1", "0")
 
 
-def run_guard(folder, record, *, tables, state, peer):
+def run_guard(folder, record, *, tables, state, peer, crashed=False):
     """Returns "holds", or Galera's saved state afterwards."""
     data, history, tools = (folder / name for name in ("data", "history", "tools"))
     for made in (data, history, tools, *([data / "mysql"] if tables else [])):
         made.mkdir()
     for key, value in record.items():
         (history / key).write_text(value)
+    if crashed:
+        (data / "gvwstate.dat").touch()
     saved = data / "grastate.dat"
     if state:
         saved.write_text("uuid:    {}\nseqno:   {}\nsafe_to_bootstrap: {}\n".format(*state))
@@ -73,3 +75,8 @@ def test_an_empty_volume(tmp_path, record, peer, expected):
 )
 def test_a_volume_with_data(tmp_path, record, state, expected):
     assert run_guard(tmp_path, record, tables=True, state=state, peer=False) == expected
+
+
+def test_a_crashed_member_keeps_galeras_note_that_it_was_the_last(tmp_path):
+    state = (OURS, "-1", "1")
+    assert run_guard(tmp_path, KNOWN, tables=True, state=state, peer=False, crashed=True) == state
