@@ -18,6 +18,7 @@ from tests.support.backups import azure_secret, azure_storage, back_up, s3_stora
 from tests.support.cluster import LabCluster
 
 ROWS = "SELECT id FROM shop.orders ORDER BY id"
+_NUMBERS = itertools.count(1000)
 
 
 def perform(module, cluster, **options):
@@ -125,7 +126,7 @@ def scratch_directory(lab, cluster):
 @contextmanager
 def writing_past_the_proxies(cluster, user, password):
     """Inserts orders on the first member whenever it lets them in. Yields those acknowledged."""
-    acknowledged, over, numbers = [], threading.Event(), itertools.count(1000)
+    acknowledged, over = [], threading.Event()
 
     def write():
         while not over.wait(0.2):
@@ -134,7 +135,7 @@ def writing_past_the_proxies(cluster, user, password):
                 cluster.session(f"{cluster.name}-pxc-0", user, password) as session,
             ):
                 while not over.wait(0.1):
-                    session.query(f"INSERT INTO shop.orders VALUES ({(number := next(numbers))})")
+                    session.query(f"INSERT INTO shop.orders VALUES ({(number := next(_NUMBERS))})")
                     acknowledged.append(number)
 
     with ThreadPoolExecutor(1) as pool:
