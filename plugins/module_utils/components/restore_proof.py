@@ -9,7 +9,7 @@ from ..objects import timestamp
 from ..passes.context import Pass
 from ..passes.database import session, synced_member
 from ..passes.health import is_serving
-from ..procedures.restore_proof import missing, mixture, replayed
+from ..procedures.restore_proof import foreign_sources, missing, mixture, replayed
 from ..procedures.restore_request import is_replica
 from ..procedures.restore_stages import DONE, Outcome
 from ..procedures.restore_survey import Goal
@@ -50,8 +50,12 @@ def _prove_replay(ctx: Pass, run: Run, server: Session, goal: Goal) -> Outcome:
     after, own = executed_gtids(server), own_sources(server)
     result = replayed(goal, target, run.gtids_before, after, own)
     histories = [history.uuid for history in lineage.histories] if lineage else []
-    if mixed := mixture(goal, result, histories, replica=is_replica(ctx.cluster)):
+    if mixed := mixture(goal, [source for source in result.grown if source in histories]):
         return Outcome(error=mixed)
+    # A replica's binlogs rightly hold the transactions of its sources.
+    foreign = [] if is_replica(ctx.cluster) else foreign_sources(goal, result)
+    if (outcome := unless_accepted(run, mixture(goal, foreign))) != DONE:
+        return outcome
     # Without a listing, the user has already agreed to do without this check.
     return unless_accepted(run, missing(goal, target, result) if goal.stored else "")
 

@@ -96,7 +96,9 @@ def _listed(ctx: Pass, run: Run, prefix: str) -> Survey | Outcome:
     if outcome != DONE:
         return outcome
     recorded = (recorded_history(backup) for backup in stored_at(run.plan.source, backups(ctx)))
-    return found._replace(history=found.history or next(recorded, ""))
+    history = found.history or next(recorded, "")
+    local = tuple(uuid for server in _servers(ctx, history) for uuid in own_sources(server)[1:])
+    return found._replace(history=history, local=local)
 
 
 def _judge(ctx: Pass, run: Run, found: Survey, objections: list[str], *, final: bool) -> Outcome:

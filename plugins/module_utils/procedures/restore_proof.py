@@ -9,6 +9,9 @@ from ..objects import Object
 from .gtids import Runs, first_hole, holds, last_of, merged, parse_gtids
 from .restore_survey import Goal
 
+# No GTID says whether a cluster or one member alone wrote it, but members write few by themselves.
+_MOST_LOCAL = 1000
+
 
 class Replayed(NamedTuple):
     """The transactions of each source that the server had before the replay, and after it."""
@@ -25,7 +28,7 @@ def replayed(goal: Goal, target: Object, before: str, after: str, own: Collectio
     """From the server's GTIDs. `own` are the sources under which it numbers new transactions."""
     earlier, later = parse_gtids(before), parse_gtids(after)
     if not all(map(str.isdigit, own)):
-        others = {s: runs for s, runs in later.items() if s not in own}
+        others = {s: runs for s, runs in later.items() if s not in (*own, *goal.local)}
         return Replayed(earlier, others)
     # MariaDB numbers what it replays anew, so only the count tells. The listing shows holes.
     count = sum(last_of(later.get(s, [])) - last_of(earlier.get(s, [])) for s in own)
@@ -33,13 +36,19 @@ def replayed(goal: Goal, target: Object, before: str, after: str, own: Collectio
     return Replayed({goal.history: [(1, goal.start)]}, {goal.history: [(1, goal.start + count)]})
 
 
-def mixture(goal: Goal, result: Replayed, histories: Collection[str], *, replica: bool) -> str:
-    """A replica's binlogs rightly hold its sources' transactions, but never its own `histories`."""
-    strays = [
+def foreign_sources(goal: Goal, result: Replayed) -> list[str]:
+    """The other clusters or histories of which the replay has applied transactions."""
+    return [
         source
         for source in result.grown
-        if source.partition(":")[0] != goal.history and (not replica or source in histories)
+        if source.partition(":")[0] != goal.history
+        and (source in goal.other_histories or last_of(result.after[source]) > _MOST_LOCAL)
     ]
+
+
+def mixture(goal: Goal, sources: Collection[str]) -> str:
+    """Of sources that were replayed. With no history known, one of them is the backup's."""
+    strays = sorted(set(sources) - {goal.history})
     if len(strays) <= (0 if goal.history else 1):
         return ""
     return (
@@ -51,7 +60,8 @@ def mixture(goal: Goal, result: Replayed, histories: Collection[str], *, replica
 def missing(goal: Goal, target: Object, result: Replayed) -> str:
     """Which transactions before the target the data lacks, or may lack."""
     reached = {source: last_of(runs) for source, runs in result.after.items()}
-    for source in {*result.grown, goal.history}:
+    sources = [goal.history, *foreign_sources(goal, result)]
+    for source in sources:
         covered = merged([*result.after.get(source, []), *_skipped(target, source)])
         if hole := first_hole(covered, last_of(result.before.get(source, []))):
             return (
@@ -70,10 +80,7 @@ def missing(goal: Goal, target: Object, result: Replayed) -> str:
                 last = f"{source}:{reached.get(source, 0)}"
                 return f"the replay ended with {last}, and not just before {target['gtid']}"
     # Only a transaction that it has left out shows that the replay stopped at its time.
-    stopped = any(
-        holds(goal.stored.get(source, []), reached[source] + 1)
-        for source in {*result.grown, goal.history}
-    )
+    stopped = any(holds(goal.stored.get(source, []), reached[source] + 1) for source in sources)
     complete = goal.old_end is not None and end >= goal.old_end
     if target["type"] == "date" and not (stopped or complete):
         return (

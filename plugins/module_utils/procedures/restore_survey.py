@@ -34,6 +34,15 @@ class Survey(NamedTuple):
     domain: str = ""
     start: int = 0
     spans: tuple[Span, ...] = ()
+    # The server UUIDs of running members. Percona's collector writes under those too.
+    local: tuple[str, ...] = ()
+
+    @property
+    def other_histories(self) -> set[str]:
+        """What shares a file with the backup's history was written beside it, on its members."""
+        times = {span.time for span in self.spans if span.history == self.history}
+        beside = {span.history for span in self.spans if span.time in times}
+        return {span.history for span in self.spans} - {self.history, *beside, *self.local}
 
     def runs(self, history: str) -> Runs:
         return merged((span.first, span.last) for span in self.spans if span.history == history)
@@ -51,6 +60,8 @@ class Goal:
     # The last transaction of the data that is replaced, if that is of the same history.
     old_end: int | None = None
     stored: dict[str, Runs] = field(default_factory=dict)
+    other_histories: list[str] = field(default_factory=list)
+    local: list[str] = field(default_factory=list)
 
 
 def read_survey(output: str) -> Survey:
@@ -95,6 +106,8 @@ def goal_of(survey: Survey, target: Object, old_end: int | None) -> Goal:
         start=survey.start,
         least=least,
         old_end=old_end,
+        other_histories=sorted(survey.other_histories),
+        local=list(survey.local),
         stored={history: survey.runs(history) for history in {s.history for s in survey.spans}},
     )
 
@@ -145,7 +158,7 @@ def successor_in(survey: Survey, target: Object) -> str:
     later = [
         (time, history)
         for history, time in begun.items()
-        if history != survey.history and ended is not None and time > ended
+        if history in survey.other_histories and ended is not None and time > ended
     ]
     if not later or not (wanted.timestamp() > min(later)[0] if wanted else runs_to_the_end(target)):
         return ""

@@ -6,6 +6,7 @@ from uuid import uuid4
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests.restore_fence import with_fence
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_proof import (
+    foreign_sources,
     missing,
     mixture,
     replayed,
@@ -60,13 +61,15 @@ class Replay:
             yield f"SET gtid_next = '{history}:{number}', timestamp = {BEGINNING + number * 60}"
             yield f"INSERT INTO shop.log VALUES ({number})"
 
-    def store(self, first, last, history=None):
+    def store(self, first, last, history=None, local=None):
         history = history or self.history
         file = self.source.sql("FLUSH BINARY LOGS", "SHOW BINARY LOGS")[-1][0]
         self.source.sql(*self._writes(history, first, last))
+        if local:
+            self.source.sql(f"SET gtid_next = '{local}'", "DROP FUNCTION IF EXISTS shop.absent")
         self.source.sql("FLUSH BINARY LOGS")
         line = f"binlog binlog_{BEGINNING + first * 60}_1_f-gtid-set {history}:{first}-{last}"
-        self.stored.append((self.source.data / file, line))
+        self.stored.append((self.source.data / file, f"{line},{local}" if local else line))
         return self
 
     def objection(self, target, *options, files=None):
@@ -84,7 +87,7 @@ class Replay:
         with self.target.session() as server:
             after, own = restore_checks.executed_gtids(server), restore_checks.own_sources(server)
         result = replayed(goal, target, before, after, own)
-        return mixture(goal, result, [], replica=False) or missing(goal, target, result)
+        return mixture(goal, foreign_sources(goal, result)) or missing(goal, target, result)
 
     def rows(self):
         return [n for (n,) in self.target.sql("SELECT n FROM shop.log ORDER BY n")]
@@ -103,6 +106,10 @@ def until(minute):
 def test_a_whole_replay_passes(replay):
     assert replay.store(2, 4).store(5, 6).objection(LATEST) == ""
     assert replay.rows() == [1, 2, 3, 4, 5, 6]
+
+
+def test_what_perconas_collector_writes_on_one_member_is_neither_a_history_nor_a_gap(replay):
+    assert replay.store(3, 4, local=f"{uuid4()}:6").store(5, 6).objection(LATEST) == ""
 
 
 def test_a_replay_across_a_gap_succeeds_and_is_found_out(replay):

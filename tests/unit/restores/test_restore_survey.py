@@ -120,11 +120,20 @@ def test_a_replay_on_mariadb_goes_by_the_count(survey, target, old_end, count, w
     assert why in found if why else not found
 
 
-@pytest.mark.parametrize(("histories", "mixed"), [([OLD], False), ([OLD, NEW], True)])
-def test_a_replica_replays_its_sources_but_none_of_its_other_histories(histories, mixed):
-    goal = surveys.Goal(history=OLD)
-    result = proof.replayed(goal, LATEST, f"{OLD}:1-2", f"{OLD}:1-4,{NEW}:1-9", [OTHER])
-    assert bool(proof.mixture(goal, result, histories, replica=True)) == mixed
+@pytest.mark.parametrize(
+    ("last", "known", "foreign"),
+    [
+        (9, {}, []),
+        (9, {"other_histories": [NEW]}, [NEW]),
+        (5000, {}, [NEW]),
+        (5000, {"local": [NEW]}, []),
+    ],
+)
+def test_another_history_is_told_from_a_members_own_transactions(last, known, foreign):
+    goal = surveys.Goal(history=OLD, **known)
+    after = f"{OLD}:1-4,{NEW}:1-{last},{OTHER}:1-2000"
+    result = proof.replayed(goal, LATEST, f"{OLD}:1-2", after, [OTHER])
+    assert proof.foreign_sources(goal, result) == foreign
 
 
 def backup(name, completed, **status):
