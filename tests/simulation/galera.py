@@ -64,6 +64,9 @@ class Server:
     def catch_up(self):
         if self.state is State.PRIMARY and not self.desynced:
             self.files[TABLES] = self.data.following(self.component.head)
+            # Views are applied in order with the transactions.
+            alone = int(len(self.component.members) == 1)
+            save_state(self.files, SavedState(self.data.uuid, -1, alone))
 
 
 @dataclass(eq=False)
@@ -124,7 +127,8 @@ class Galera:
         self._apply(component)
 
     def stop(self, server):
-        """A clean shutdown, which costs the others no quorum."""
+        """A clean shutdown. It ends any lock, and costs the others no quorum."""
+        server.desynced = False
         server.catch_up()
         if server.state in (State.PRIMARY, State.NON_PRIMARY):
             state = saved_state(server.files) or SavedState()
@@ -143,13 +147,13 @@ class Galera:
     def cut_off(self, server):
         server.cut_off = True
         if server.component and len(server.component.members) > 1:
-            server.catch_up()
-            self._lose([server])
             self._fall_out(server)
+            self._lose([server])
 
     def make_primary(self, server):
         """pc.bootstrap=YES. The others outside a primary join it at their next step."""
         if server.state is State.NON_PRIMARY:
+            server.lagging = server.desynced = False
             self._begin(server, server.data)
 
     def _found(self, server):
@@ -172,7 +176,8 @@ class Galera:
     def _join(self, server, primary):
         if not any(member.is_synced for member in primary.members):
             return False
-        server.component = primary
+        server.component, server.lagging, server.desynced = primary, False, False
+        primary.members.append(server)
         state, data = saved_state(server.files), server.files.get(TABLES)
         same = data and state and state.uuid == data.uuid == primary.head.uuid
         if same and data.seqno <= primary.head.seqno:
@@ -184,7 +189,6 @@ class Galera:
             empty(server.files)
             server.files[TRANSFER] = ""
             save_state(server.files, SavedState(safe_to_bootstrap=0))
-        primary.members.append(server)
         self._change_view(primary)
         return True
 
@@ -197,8 +201,8 @@ class Galera:
         donor.catch_up()
         del server.files[TRANSFER]
         fill(server.files, donor.data)
-        save_state(server.files, SavedState(donor.data.uuid, -1, 0))
         server.state = State.PRIMARY
+        server.catch_up()
 
     def _lose(self, servers):
         for component in list(self.primaries):
@@ -211,7 +215,6 @@ class Galera:
         if not quorate or all(member.state is not State.PRIMARY for member in component.members):
             self.primaries.remove(component)
             for member in component.members:
-                member.catch_up()
                 self._fall_out(member)
             return
         # In Galera 4 a view takes a sequence number too.
@@ -219,11 +222,10 @@ class Galera:
         self._apply(component)
         for member in component.members:
             member.files[GVWSTATE] = "view"
-            if member.state is State.PRIMARY:
-                alone = int(len(component.members) == 1)
-                save_state(member.files, SavedState(component.head.uuid, -1, alone))
 
     def _fall_out(self, server):
+        if server.state is State.PRIMARY and not server.desynced:
+            server.files[TABLES] = server.data.following(server.component.head)
         server.component = None
         server.state = State.ABORTED if server.state is State.RECEIVING else State.NON_PRIMARY
 

@@ -6,6 +6,7 @@ It looks at the model alone, never at what the code under test has recorded.
 from dataclasses import dataclass, field
 
 from tests.simulation.errors import Violation
+from tests.simulation.sql import is_open
 
 # Until the cluster is ready, its position is noted only this often.
 _FRESH_SECONDS = 10
@@ -18,6 +19,8 @@ class Restore:
     wanted: int | None
     # Those that were given up when its backup was taken, which it must not bring back.
     abandoned: int
+    # False if the user has agreed to whatever a replay may add.
+    exact: bool = True
     # The rows that it gives up, from when its data first runs.
     dropped: int | None = None
 
@@ -78,7 +81,7 @@ class Ledger:
         is_ready = status.get("state") == "ready"
         self.seen |= seen if is_ready else seen & ~(-1 << len(self.times) - fresh)
         self.judge(world)
-        if is_ready and not world.writable():
+        if is_ready and not any(map(is_open, world.galera.servers)):
             raise Violation("FalselyReady", "the state is ready, but no member takes writes")
 
     def _note_beginning(self, data):
@@ -98,7 +101,7 @@ class Ledger:
         if state == "Succeeded":
             self.abandoned &= restore.abandoned
             self.owed &= ~(restore.dropped or 0)
-            if restore.wanted is not None:
+            if restore.wanted is not None and restore.exact:
                 self.abandoned = (self.abandoned | (restore.dropped or 0)) & ~restore.wanted
         if state in ("Succeeded", "Failed"):
             self.restore = None

@@ -18,6 +18,12 @@ EPISODE = 25
 FAULTS = sorted({kind.group for kind in steps.KINDS.values()} - {"time", "writes"})
 _LONGEST = 24
 _BACKED_UP = ("write", "back_up", "calm", "snapshot", "write", "idle")
+# Few losses can happen while all copies are alike, so episodes often begin where they differ.
+_OPENINGS = {
+    "outages": ("write", "node_down 0", "write", "nodes_up"),
+    "lag": ("write", "desync 0", "write"),
+    "scaling": ("write", "scale 1", "calm", "write"),
+}
 
 
 class Failure(NamedTuple):
@@ -37,7 +43,10 @@ def run_episode(seed, number, faults=FAULTS):
     groups = {"writes", *random.sample(faults, min(len(faults), random.choice((2, 2, 3, 3, 4))))}
     backups = "backups" in groups
     size = random.choice((1, 1, 3) if backups else (1, 2, 3, 3, 3, 3))
-    start = Sequence(random.random() < 0.5, size, backups, _BACKED_UP if backups else ("write",))
+    openings = (
+        [_BACKED_UP] if backups else [("write",), *filter(None, map(_OPENINGS.get, sorted(groups)))]
+    )
+    start = Sequence(random.random() < 0.5, size, backups, random.choice(openings))
     pool, states, tried = [(start, world_after(start))], set(), set()
     tally = Tally([], Counter())
     while len(tried) < EPISODE:

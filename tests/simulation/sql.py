@@ -27,11 +27,11 @@ def statement(pattern):
     return register
 
 
-def takes_writes(server):
-    """For an application's account."""
+def is_open(server):
+    """To an application's writes, though a read lock that another client holds may stall them."""
     settings = _OF_BOTH | server.variables
     open_to_all = settings["read_only"] == "OFF" and settings["wsrep_reject_queries"] == "NONE"
-    return server.is_synced and server.port == CLIENT_PORT and open_to_all
+    return server.state is State.PRIMARY and server.listens_on(CLIENT_PORT) and open_to_all
 
 
 class Connection:

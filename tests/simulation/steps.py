@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tests.simulation.api import CLAIM, is_leaving
+from tests.simulation.api import CLAIM, is_leaving, stamp
 from tests.simulation.errors import Violation
 from tests.simulation.galera import State
 from tests.simulation.ledger import Restore
@@ -13,6 +13,7 @@ from tests.simulation.world import CLUSTER, NAME
 from tests.support.resources import resource_of
 
 BACKUP, RESTORE = f"{CLUSTER}Backup", f"{CLUSTER}Restore"
+_UNSAFE = "percona.com/unsafe-pitr"
 _ONE = [(0,), (0,), (1,), (2,)]
 _ALL = (0, 1, 2)
 _SOME = [*_ONE, (0, 1), (1, 2), (0, 2), _ALL, _ALL, _ALL]
@@ -222,6 +223,11 @@ def drain_node(world, ordinal):
     world.tick()
 
 
+@step("outages", 2, applies=lambda world: world.faults.down)
+def nodes_up(world):
+    world.faults.down.clear()
+
+
 @step("outages", 1, _ONE)
 def cut_off(world, ordinal):
     """From its peers, the clients and the API server. It goes on running."""
@@ -400,21 +406,49 @@ def back_up(world):
 @step(
     "backups",
     3,
-    [("newest",), ("newest", "latest"), ("newest", "latest"), ("oldest", "latest")],
+    [("newest",), ("newest", "date"), *[("newest", "latest")] * 2, ("oldest", "latest")],
     lambda world: _backups(world) and not world.ledger.restore,
 )
 def restore(world, which, target=None):
+    """The date is that of the last write, which is thereby left out."""
     backups, ledger = _backups(world), world.ledger
     if not backups or ledger.restore or (target and not world.spec["backup"]["pitr"]["enabled"]):
         return
     backup = backups[-1 if which == "newest" else 0]
     spec = {"pxcCluster": NAME, "backupName": backup["metadata"]["name"]}
-    wanted = world.store[backup["status"]["destination"].removeprefix("s3://")].rows
-    if target:
+    wanted = _rows_of(world, backup)
+    if target == "latest":
         spec["pitr"], wanted = {"type": target}, None
-    name = f"restore-{len(world.api.all(RESTORE)) + 1}"
-    world.api.create(resource_of("Restore", spec, name))
+    elif target and (last := 1 << len(ledger.times) >> 1) & ledger.owed:
+        date = stamp(ledger.times[-1]).replace("T", " ").removesuffix("Z")
+        spec["pitr"], wanted = {"type": target, "date": date}, ledger.owed & ~last
+    name = _create_restore(world, spec)
     ledger.restore = Restore(name, wanted, ledger.abandoned_at[spec["backupName"]])
+
+
+def _refused_replay(world):
+    last = next(reversed(world.api.all(RESTORE)), {})
+    status = last.get("status", {})
+    return status.get("state") == "Failed" and _UNSAFE in status["comments"] and last
+
+
+@step("backups", 3, applies=_refused_replay)
+def accept_gaps(world):
+    """Only once a restore has failed, and has reported what its replay would go without."""
+    if refused := _refused_replay(world):
+        name = _create_restore(world, refused["spec"], {_UNSAFE: "true"})
+        backup = world.api.get(BACKUP, refused["spec"]["backupName"])
+        world.ledger.restore = Restore(name, _rows_of(world, backup), abandoned=0, exact=False)
+
+
+def _rows_of(world, backup):
+    return world.store[backup["status"]["destination"].removeprefix("s3://")].rows
+
+
+def _create_restore(world, spec, annotations=None):
+    resource = resource_of("Restore", spec, f"restore-{len(world.api.all(RESTORE)) + 1}")
+    resource["metadata"]["annotations"] = annotations or {}
+    return world.api.create(resource)["metadata"]["name"]
 
 
 @step("backups", 0.3, applies=_backups)

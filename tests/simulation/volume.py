@@ -81,9 +81,9 @@ def empty(files):
 
 
 def rows_on(files):
-    """Also those of data that was set aside."""
+    """Also those of data that was set aside, but not of a backup, which its store still has."""
     rows = 0
     for content in files.values():
-        if type(content) is Data:
+        if type(content) is Data and not content.unpacked:
             rows |= content.rows
     return rows

@@ -11,7 +11,7 @@ from tests.simulation.errors import Killed
 from tests.simulation.galera import Galera
 from tests.simulation.kubelet import Kubelet
 from tests.simulation.ledger import Ledger
-from tests.simulation.sql import takes_writes
+from tests.simulation.sql import is_open
 from tests.simulation.volume import rows_on
 from tests.support.resources import CLAIM, resource_of
 
@@ -65,7 +65,7 @@ class World:
             self.api.create(resource_of("", self.spec, NAME))
 
     def writable(self):
-        return [server for server in self.galera.servers if takes_writes(server)]
+        return [server for server in self.galera.servers if is_open(server) and not server.desynced]
 
     def stored_rows(self):
         rows = 0
