@@ -57,7 +57,12 @@ def test_restore_to_just_before_a_drop_returns_the_rows_committed_before_it(clus
 
 def test_a_restore_that_lacks_a_table_is_undone_and_no_write_of_root_is_lost(lab, cluster):
     set_orders(cluster, 1)
-    cluster.sql("CREATE OR REPLACE TABLE shop.zones (id INT PRIMARY KEY)")
+    cluster.sql(
+        "CREATE TABLE shop.zones (id INT PRIMARY KEY)",
+        # InnoDB knows these sound ones under other names.
+        "CREATE TABLE shop.con (id INT PRIMARY KEY, words TEXT, FULLTEXT (words))",
+        "CREATE TABLE shop.`odd-näme` (id INT PRIMARY KEY) PARTITION BY HASH (id) PARTITIONS 2",
+    )
     good_backup(cluster, "whole", "s3")
     cluster.sql("INSERT INTO shop.orders VALUES (2)", "INSERT INTO shop.zones VALUES (7)")
     ask_for_restore(cluster, "cut-off", backupName="whole")

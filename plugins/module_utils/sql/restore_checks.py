@@ -54,7 +54,8 @@ def tables(server: Session) -> list[Table]:
     rows = server.query(_LISTED)
     if isinstance(server.dialect, MariaDb):
         rows += server.query(_KNOWN_TO_INNODB)
-    return sorted({(row["db"], row["name"]) for row in rows})
+    # The file of a table that is named like a device of Windows has a mark, which decodes to NUL.
+    return sorted({(row["db"].rstrip("\0"), row["name"].rstrip("\0")) for row in rows})
 
 
 def unreadable(server: Session, batch: Sequence[Table]) -> list[str]:
