@@ -214,7 +214,7 @@ def test_the_operator_notices_what_no_event_announces(lab, cluster, kubeconfig, 
     account = f"--serviceaccount={cluster.namespace}:{NAME}"
     cluster.kubectl("create", "rolebinding", "tunnel", "--role=tunnel", account, *here)
     with running_watcher(cluster.kubectl, kubeconfig, cluster.namespace, tmp_path) as watched:
-        # The second write comes after the watcher's first look for sure.
+        # The first write comes before the watcher's first look, and the second after it.
         for name in ("first", "second"):
             cluster.sql(f"CREATE DATABASE {name}", pod="demo-pxc-0")
             position = galera(cluster, "demo-pxc-0", "last_committed")

@@ -27,7 +27,9 @@ class Pulse:
                 member.galera_status()
             self._last = self._read()
             self._cleanup = ctx.cleanup.pop_all()
-        self._noted, self._noted_at = self._position(), time.monotonic()
+        # The position in the record, as of the last look.
+        self.recorded: int | None = None
+        self._asked_at = time.monotonic()
         # Of the last reading, in seconds of CPU.
         self.cost = 0.0
 
@@ -39,11 +41,12 @@ class Pulse:
             return not calls_for_a_look(earlier, self._last)
         return False
 
-    def take_progress(self, gap: float) -> bool:
-        """True once for a position that has moved, and at most once in `gap` seconds."""
-        if self._position() == self._noted or time.monotonic() < self._noted_at + gap:
+    def wants_note(self, gap: float) -> bool:
+        """Whether the record is behind. True at most once in `gap` seconds."""
+        position, now = max(seen.committed for seen in self._last.values()), time.monotonic()
+        if self.recorded is None or position <= self.recorded or now < self._asked_at + gap:
             return False
-        self._noted, self._noted_at = self._position(), time.monotonic()
+        self._asked_at = now
         return True
 
     def close(self) -> None:
@@ -51,6 +54,3 @@ class Pulse:
 
     def _read(self) -> dict[str, Vitals]:
         return {name: read_vitals(member) for name, member in self._sessions.items()}
-
-    def _position(self) -> int:
-        return max(vitals.committed for vitals in self._last.values())

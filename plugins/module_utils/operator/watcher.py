@@ -17,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 
+from ..components.history import read_lineage
 from ..errors import PxcError
 from ..kube.client import Client
 from ..kube.watch import DELETED, RESET, Watch
@@ -106,8 +107,10 @@ class Watcher:
 
     def _look(self, key: Key, *, has_pulse: bool) -> None:
         def when_calm(ctx: Pass) -> None:
-            if not has_pulse:
-                self._inbox.put(partial(self._pulses.__setitem__, key, Pulse(ctx)))
+            lineage = read_lineage(ctx)
+            recorded = lineage.known.seqno if lineage and lineage.known else None
+            pulse = None if has_pulse else Pulse(ctx)
+            self._inbox.put(partial(self._on_calm, key, pulse, recorded))
 
         try:
             # A client remembers which kinds are served, and is fenced by the Lease that it holds.
@@ -126,6 +129,10 @@ class Watcher:
         if verdict.pending:
             self._pending[key] = verdict.pending
         self._agenda.end_look(key, verdict, time.monotonic())
+
+    def _on_calm(self, key: Key, new: Pulse | None, recorded: int | None) -> None:
+        if pulse := new or self._pulses.get(key):
+            pulse.recorded, self._pulses[key] = recorded, pulse
 
     def _start_feeling(self, now: float) -> None:
         if now < self._feel_at:
@@ -146,7 +153,7 @@ class Watcher:
         self._feeling.remove(key)
         if not steady:
             self._feelers.submit(self._pulses.pop(key).close)
-        if not steady or self._pulses[key].take_progress(note_gap(len(self._pulses))):
+        if not steady or self._pulses[key].wants_note(note_gap(len(self._pulses))):
             self._agenda.wake(key, time.monotonic())
 
     def _start_runs(self, now: float) -> None:
