@@ -82,6 +82,9 @@ def _draw_steps(random, world, groups):
         yield _draw(random, world, groups)
         if random.random() < 0.7:
             yield _draw(random, world, {"time"})
+        if steps.advises_override(world) and random.random() < 0.5:
+            yield "accept_loss"
+            yield _draw(random, world, {"time"})
         if world.writable() and random.random() < 0.5:
             yield "write"
 

@@ -132,6 +132,13 @@ def passes(world, count):
         world.run_pass()
 
 
+@step("time", 3, [(1,), (1,), (2,), (3,)])
+def passes_then_wait(world, count):
+    """No pass sees what the last one has set in motion."""
+    passes(world, count)
+    world.wait()
+
+
 @step("time", 1, [(2,), (4,), (7,)])
 def quick_passes(world, count):
     for _pass in range(count):
@@ -368,6 +375,10 @@ def accept_loss(world):
     if not advises_override(world):
         return
     advice = world.advice
+    # No controller can stop a server on a node that does not answer, so the user has to.
+    for ordinal in _ALL:
+        if (box := box_of(world, ordinal)) and box.cut_off:
+            node_down(world, ordinal)
     if world.spec.get("extensions", {}).get("recovery"):
         withdraw_override(world)
         world.run_pass()
