@@ -59,8 +59,11 @@ class Ledger:
         self.harmed = True
         self.destroyed |= lost
         if traceless:
-            # The one exemption: an older copy looks just as the cluster did when last asked.
-            self.owed &= ~(lost & ~self.seen)
+            self.excuse_unseen(lost)
+
+    def excuse_unseen(self, rows):
+        """The one exemption: an older copy looks just as the cluster did when last asked."""
+        self.owed &= ~(rows & ~self.seen)
 
     def judge(self, world):
         galera = world.galera

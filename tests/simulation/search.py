@@ -41,12 +41,7 @@ class Tally(NamedTuple):
 def run_episode(seed, number, faults=FAULTS):
     random = Random(f"{seed} {number}")
     groups = {"writes", *random.sample(faults, min(len(faults), random.choice((2, 2, 3, 3, 4))))}
-    backups = "backups" in groups
-    size = random.choice((1, 1, 3) if backups else (1, 2, 3, 3, 3, 3))
-    openings = (
-        [_BACKED_UP] if backups else [("write",), *filter(None, map(_OPENINGS.get, sorted(groups)))]
-    )
-    start = Sequence(random.random() < 0.5, size, backups, random.choice(openings))
+    start = _draw_start(random, groups)
     pool, states, tried = [(start, world_after(start))], set(), set()
     tally = Tally([], Counter())
     while len(tried) < EPISODE:
@@ -74,6 +69,16 @@ def run_episode(seed, number, faults=FAULTS):
                 pool.append(entry)
     tally.counts["sequences"] = len(tried)
     return tally
+
+
+def _draw_start(random, groups):
+    percona = random.random() < 0.5
+    if "backups" in groups:
+        return Sequence(percona, random.choice((1, 1, 3)), True, _BACKED_UP)
+    openings = [opening for group, opening in _OPENINGS.items() if group in groups]
+    if openings and random.random() < 0.6:
+        return Sequence(percona, random.choice((2, 3, 3)), False, random.choice(openings))
+    return Sequence(percona, random.choice((1, 2, 3, 3, 3)), False, ("write",))
 
 
 def _draw_steps(random, world, groups):

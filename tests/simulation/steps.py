@@ -8,7 +8,7 @@ from tests.simulation.api import CLAIM, is_leaving, stamp
 from tests.simulation.errors import Violation
 from tests.simulation.galera import State
 from tests.simulation.ledger import Restore
-from tests.simulation.volume import GRASTATE, GVWSTATE, SavedState, save_state, saved_state
+from tests.simulation.volume import GRASTATE, GVWSTATE, TABLES, SavedState, save_state, saved_state
 from tests.simulation.world import CLUSTER, NAME
 from tests.support.resources import resource_of
 
@@ -333,7 +333,12 @@ def roll_back(world, *ordinals):
         files.clear()
         files.update(world.snapshots[ordinal])
 
-    _harm(world, [o for o in ordinals if o in world.snapshots], put_back, traceless=True)
+    ordinals = [ordinal for ordinal in ordinals if ordinal in world.snapshots]
+    volumes = [files for o in ordinals if (files := files_of(world, o)) is not None]
+    if any(TABLES not in files for files in volumes):
+        # It passes for the volume that was lost.
+        world.ledger.excuse_unseen(world.ledger.destroyed)
+    _harm(world, ordinals, put_back, traceless=True)
 
 
 # The resource
