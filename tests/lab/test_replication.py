@@ -81,7 +81,7 @@ def test_a_replica_follows_its_source_until_it_is_promoted(new_cluster):
     replica.sql("SET GLOBAL read_only = ON")
     replica.edit(channels(channel)).deploy()
     assert_replicates(source, replica, 3)
-    replica.edit(channels()).deploy()
+    assert "replica-pxc-0 is read-only" in replica.edit(channels()).deploy(fails=True).output
     assert replica.sql("SELECT @@read_only") == [(1,)]
 
 
