@@ -65,4 +65,4 @@ def test_passes_stop_until_deploy_repairs_them_and_no_pod_template_changes(adopt
     assert templates(adopted) == before
     assert adopted.status()["extensions"]["timings"] == "percona"
     assert adopted.get("pxc", "demo")["spec"] == adopted.resource["spec"]
-    assert "CustomResourceDefinition" not in adopted.deploy("--check").output
+    assert "CustomResourceDefinition" not in adopted.deploy(pxc_wait=False).output

@@ -38,8 +38,12 @@ def test_another_operator_is_not_taken_for_perconas():
 def test_perconas_crds_are_not_replaced_under_its_running_operator():
     """The lab's CRDs are shared by all tests, so a client with one answer stands in."""
     running = as_operator(percona_deployment("home"))._replace(running=True)
-    with_ours = SimpleNamespace(list=lambda *_, **__: crds()[:1])
-    with_perconas = SimpleNamespace(list=lambda *_, **__: [{"metadata": {}}])
+    with_ours = SimpleNamespace(get=lambda *_: crds()[0])
+    # Applied over ours, Percona's keeps our annotation.
+    theirs = crds()[0]
+    fields = theirs["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]
+    fields["status"] = {"type": "object", "properties": {"state": {"type": "string"}}}
+    with_perconas = SimpleNamespace(get=lambda *_: theirs)
     refuse_replacing_crds(with_ours, [running])
     refuse_replacing_crds(with_perconas, [running._replace(running=False)])
     with pytest.raises(ManagedByPerconaError, match="pxc_operator_share_crds"):
