@@ -47,8 +47,9 @@ def note_reach(ctx: Pass, pod: Object, latest: datetime | None, collector: Objec
     fields: Object = {}
     if dig(status, "extensions", "collector") != container:
         chain = _read_chain(ctx, pod, backup)
-        if chain and chain.last_gap:
-            _cut_off(ctx, continued, *chain.last_gap)
+        gaps = (chain.last_gap, chain.break_at(created_at(ctx.resource))) if chain else ()
+        for gap in filter(None, gaps):
+            _cut_off(ctx, continued, *gap)
         if chain is None or has_gap(backup):
             return
         # The members may have dropped binlogs before the first upload to this store.
