@@ -66,12 +66,11 @@ class Load:
 
     def lost(self):
         """The acknowledged rows that some member lacks."""
-        assert self.acknowledged
+        # Before the members are asked, as the client may still be writing.
+        acknowledged = set(self.acknowledged.copy())
         stored = self.cluster.on_members("SELECT n FROM loadtest.numbers")
-        assert stored
-        return {
-            n for rows in stored.values() for n in self.acknowledged.keys() - {r[0] for r in rows}
-        }
+        assert acknowledged and stored
+        return {n for rows in stored.values() for n in acknowledged - {row[0] for row in rows}}
 
     def longest_gap(self):
         return max(b - a for a, b in itertools.pairwise(self.acknowledged.values()))
