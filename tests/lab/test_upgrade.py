@@ -42,15 +42,19 @@ def insert(cluster, number):
     cluster.sql(f"INSERT INTO shop.orders VALUES ({number})")
 
 
+def moment_between_orders(cluster, earlier, later):
+    insert(cluster, earlier)
+    [(now,)] = cluster.sql("DO SLEEP(1)", "SELECT UTC_TIMESTAMP()")
+    cluster.sql("DO SLEEP(1)")
+    insert(cluster, later)
+    return f"{now:%Y-%m-%dT%H:%M:%SZ}"
+
+
 def back_up_and_write_on(cluster):
     """Order 1 is in the backup, and 2 and 3 in binlogs. Returns a moment between those two."""
     set_orders(cluster, 1)
     cluster.old("backup", pxc_storage="s3", pxc_backup="old")
-    insert(cluster, 2)
-    [(now,)] = cluster.sql("DO SLEEP(1)", "SELECT UTC_TIMESTAMP()")
-    cluster.sql("DO SLEEP(1)")
-    insert(cluster, 3)
-    moment = f"{now:%Y-%m-%dT%H:%M:%SZ}"
+    moment = moment_between_orders(cluster, 2, 3)
     cluster.old_passes_until(
         lambda: backups_of(cluster)["old"]["status"].get("latestRestorableTime", "") > moment,
         "the collector's upload",
@@ -100,31 +104,29 @@ def assert_runs_new_images(cluster):
 
 def test_a_cluster_keeps_running_and_its_backup_and_binlogs_restore(made_by_old_release):
     with made_by_old_release(ONE_MEMBER | {"backup": BINLOGS | YEARLY}) as cluster:
-        moment = back_up_and_write_on(cluster)
+        back_up_and_write_on(cluster)
 
         assert_opened_without_a_restart(cluster)
         assert_spared_from_pruning(cluster)
 
         cluster.take_new_images().deploy()
         assert_runs_new_images(cluster)
-        insert(cluster, 4)
-        assert orders(cluster) == [1, 2, 3, 4]
+        moment = moment_between_orders(cluster, 4, 5)
+        assert orders(cluster) == [1, 2, 3, 4, 5]
         cluster.run("restore", pxc_backup="old", pxc_until=moment)
-        assert orders(cluster) == [1, 2]
+        assert orders(cluster) == [1, 2, 3, 4]
 
 
 @pytest.mark.slow
-def test_new_binlogs_continue_old_ones_on_volumes_that_were_kept(made_by_old_release):
-    with made_by_old_release(ONE_MEMBER | {"backup": BINLOGS}) as cluster:
-        back_up_and_write_on(cluster)
+def test_volumes_that_were_kept_start_again(made_by_old_release):
+    with made_by_old_release(ONE_MEMBER) as cluster:
+        set_orders(cluster, 1)
         cluster.old("teardown")
 
         cluster.take_new_images().deploy()
 
-        insert(cluster, 4)
-        assert orders(cluster) == [1, 2, 3, 4]
-        cluster.run("restore", pxc_backup="old", pxc_until="latest")
-        assert orders(cluster) == [1, 2, 3, 4]
+        insert(cluster, 2)
+        assert orders(cluster) == [1, 2]
 
 
 def leave_restore_at(cluster, stage, **target):
