@@ -181,7 +181,8 @@ def test_three_members_finish_a_rotation_and_change_images_under_load(lab, made_
         new = {user: f"new-{user}" for user in old}
         set_passwords(cluster, new)
         cluster.old_passes_until(
-            lambda: "monitor.previous" in cluster.secret("internal-demo"), "two passwords in force"
+            lambda: "xtrabackup.previous" in cluster.secret("internal-demo"),
+            "two passwords in force",
         )
 
         cluster.deploy()
