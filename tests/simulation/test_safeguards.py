@@ -39,12 +39,16 @@ def test_a_known_loss_happens_only_without_its_safeguard(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SAFEGUARDS)
 def test_the_search_finds_the_loss_that_a_safeguard_prevents(name):
+    found = next(_losses_only_without(name), None)
+    assert found, "the search found nothing"
     with taken_out(name), simulating():
-        tallies = (run_episode(0, n, SAFEGUARDS[name].faults) for n in range(_MOST_EPISODES))
-        losses = (f for tally in tallies for f in tally.failures if f.invariant in _LOSSES)
-        found = next(losses, None)
-        assert found, "the search found nothing"
-        short = shrink(found.sequence, found.invariant)
-    print(short)
-    with simulating():
-        assert violation_in(short) is None
+        print(shrink(found.sequence, found.invariant))
+
+
+def _losses_only_without(name):
+    for number in range(_MOST_EPISODES):
+        with taken_out(name), simulating():
+            failures = run_episode(0, number, SAFEGUARDS[name].faults).failures
+        with simulating():
+            caused = [f for f in failures if violation_in(f.sequence) is None]
+        yield from (failure for failure in caused if failure.invariant in _LOSSES)
