@@ -24,6 +24,7 @@ from ..procedures.restore_survey import (
     goal_of,
     hole_in,
     read_survey,
+    rolled_back,
     runs_to_the_end,
     shortfall,
     successor_in,
@@ -110,6 +111,8 @@ def _judge(ctx: Pass, run: Run, found: Survey, objections: list[str], *, final: 
     except PxcError as error:
         return Outcome(error=str(error))
     objections = [*objections, successor_in(found, target), hole_in(found, goal)]
+    if runs_to_the_end(target):
+        objections.append(rolled_back(found, goal))
     if final:
         objections.append(shortfall(found, goal))
     run.goal = asdict(goal)

@@ -148,6 +148,17 @@ def shortfall(survey: Survey, goal: Goal) -> str:
     )
 
 
+def rolled_back(survey: Survey, goal: Goal) -> str:
+    """A volume that went back unnoticed uses numbers again, which the collector then skips."""
+    stored = last_of(survey.runs(survey.history))
+    if goal.old_end is None or stored <= goal.old_end:
+        return ""
+    return (
+        f"the cluster is at number {goal.old_end}, but {stored_end(survey)}: its data has gone "
+        "back since, and a replay would drop what was written after that. Take a backup first"
+    )
+
+
 def successor_in(survey: Survey, target: Object) -> str:
     """The store may show a break of history that no record does, as in another cluster."""
     wanted = target_time(target)

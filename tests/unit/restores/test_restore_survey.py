@@ -72,6 +72,11 @@ def test_a_hole_counts_if_it_comes_before_the_target(survey, target, hole):
     assert hole in found if hole else not found
 
 
+@pytest.mark.parametrize(("old_end", "refused"), [(29, True), (30, False), (None, False)])
+def test_a_store_that_is_ahead_of_the_cluster_shows_that_its_data_went_back(old_end, refused):
+    assert bool(surveys.rolled_back(WHOLE, surveys.goal_of(WHOLE, LATEST, old_end))) == refused
+
+
 def test_what_the_old_data_has_beyond_the_store_is_counted():
     assert surveys.shortfall(WHOLE, surveys.goal_of(WHOLE, LATEST, 30)) == ""
     assert "the last 4 trans" in surveys.shortfall(WHOLE, surveys.goal_of(WHOLE, LATEST, 34))
