@@ -82,7 +82,7 @@ test: setup
 	$(MAKE) --no-print-directory test-integration test-molecule test-lab
 
 test-unit: lint
-	pytest --quiet tests/unit tests/conformance
+	pytest --quiet -m 'not slow' tests/unit tests/conformance tests/simulation
 
 test-integration: lab-up
 	pytest --quiet --numprocesses=2 --dist=loadfile --durations=5 -m 'not slow' tests/integration
@@ -95,7 +95,7 @@ test-lab: lab-operator-image
 
 # One at a time, since some cordon a node.
 test-slow: lab-operator-image
-	pytest --durations=0 -m slow tests/lab tests/integration
+	pytest --durations=0 -m slow tests/lab tests/integration tests/simulation
 
 test-versions: lab-up
 	pytest --verbose --durations=0 tests/versions

@@ -72,9 +72,10 @@ def test_scaling_down_keeps_the_members_that_are_ahead_of_a_desynced_one(lab, cl
 @pytest.mark.slow
 def test_volumes_that_arrive_late_are_waited_for(lab, cluster):
     create_table(cluster)
+    before = uuid_of(cluster)
     marker = volumes.hold_down(lab, cluster, FIRST)
     rows = write(cluster, SECOND)
-    # The known position is thus older than the rows, and than the first member's data.
+    # No run sees the rows, so the known position does not tell that the first member lacks them.
     cluster.kubectl("delete", "pxc", "demo", "-n", cluster.namespace)
     cluster.wait_until_gone("pxc")
     marker.unlink()
@@ -82,6 +83,8 @@ def test_volumes_that_arrive_late_are_waited_for(lab, cluster):
         assert "restarted the cluster" not in cluster.deploy(fails=True, pxc_timeout=60).output
     cluster.deploy()
     assert not missing(cluster, rows)
+    # New claims may be snapshots, whose positions later rows have had already.
+    assert uuid_of(cluster) != before
 
 
 def test_volumes_that_were_left_behind_serve_only_with_the_users_word(cluster):

@@ -21,8 +21,9 @@ def crashed(seqno, uuid=OURS, **fields):
 
 def cluster(*states):
     states = [state if isinstance(state, dict) else {"phase": state} for state in states]
+    runs = ["" if s["phase"] == Phase.STUCK else f"run{n}" for n, s in enumerate(states)]
     return [
-        Member(**{"name": f"db-{n}", "container": f"run{n}", "claim": f"claim{n}"} | state)
+        Member(**{"name": f"db-{n}", "container": runs[n], "claim": f"claim{n}"} | state)
         for n, state in enumerate(states)
     ]
 

@@ -127,7 +127,8 @@ def _with_members(ctx: Pass, lineage: Lineage, found: list[Member]) -> Lineage:
             return lineage
         for member in found:
             session(ctx, pod_of(ctx, member)).catch_up()
-    return replace(lineage, members=size, unused=unused)
+    claims = tuple(m.claim for m in found if m.phase in SERVING or m.claim in lineage.claims)
+    return replace(lineage, members=size, unused=unused, claims=tuple(filter(None, claims)))
 
 
 def _with_server(ctx: Pass, lineage: Lineage, found: list[Member]) -> Lineage:

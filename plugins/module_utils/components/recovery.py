@@ -111,7 +111,10 @@ def _bootstrap(ctx: Pass, step: Bootstrap, lineage: Lineage) -> None:
         if member.valid_position and not step.loss:
             lineage = lineage.advanced(member.valid_position, ctx.now)
         shutdown = lineage.shutdown and Shutdown()
+        # An override covers one start, as the member may take rows before anyone sees it serve.
+        spent = str(override_in_spec(ctx)) if step.loss else lineage.spent_override
         lineage = replace(lineage, choice=choice, opening=kept, shutdown=shutdown)
+        lineage = replace(lineage, spent_override=spent)
         write_lineage(ctx, replace(lineage, members=max(lineage.members, len(members(ctx)))))
     done = f"restarted the cluster from {member.name} at {member.position}"
     if step.loss:
@@ -120,7 +123,7 @@ def _bootstrap(ctx: Pass, step: Bootstrap, lineage: Lineage) -> None:
     if member.phase == Phase.NON_PRIMARY:
         ctx.act(done, lambda: session(ctx, pod).make_primary())
     else:
-        script = SIGNAL_ANEW if step.loss else SIGNAL
+        script = SIGNAL_ANEW if step.loss or lineage.is_replaced(member) else SIGNAL
         ctx.act(done, lambda: execute(ctx.client, pod, "pxc", ["sh", "-c", script]))
     ctx.event("DataLossAccepted" if step.loss else "Bootstrapping", done)
     ctx.waiting(RECOVERING, f"{member.name} is restarting the cluster")

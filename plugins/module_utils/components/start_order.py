@@ -5,11 +5,11 @@ from __future__ import annotations
 from datetime import datetime, timedelta
 
 from ..manifests import names
-from ..objects import dig, ordinal_of, timestamp
+from ..objects import dig, is_ready, ordinal_of, timestamp
 from ..passes.context import Pass
 from ..passes.members import claimed_ordinals, members, pod_of
 from ..procedures.members import IN_PRIMARY, Phase
-from ..procedures.pod_trouble import trouble_of
+from ..procedures.pod_trouble import age_of, trouble_of
 
 _MEMORY = "gaveWay"
 # Longer than the scheduler's back-off for a pod that did not fit.
@@ -26,6 +26,11 @@ def first_to_schedule(ctx: Pass, replicas: int) -> int | None:
     if (crowded_out := _give_way(ctx)) is not None:
         return crowded_out
     troubled = any(trouble_of(pod, ctx.now) for pod in pods.values())
+    # The StatefulSet makes no further pod behind one that does not become Ready.
+    troubled |= any(
+        not is_ready(pod) and age_of(pod, ctx.now) > _PATIENCE.total_seconds()
+        for pod in pods.values()
+    )
     first = min(holders) if unplaced and not troubled and 0 not in pods else 0
     return first or None
 

@@ -23,7 +23,7 @@ class Cause(StrEnum):
     # It had begun before anything was recorded.
     FOUND = "found"
     RESTORE = "restore"
-    # After a crash in a schema change, Galera goes on with all rows, but under a new UUID.
+    # With no known loss: after a crash in a schema change, or from a claim that was made anew.
     RECOVERY = "recovery"
     ACCEPTED_LOSS = "accepted loss"
 
@@ -78,6 +78,8 @@ class Lineage:
     # The member that was told to restart the cluster, until all have joined it.
     choice: Choice | None = None
     shutdown: Shutdown | None = None
+    # The claims that the members were last seen to serve from.
+    claims: tuple[str, ...] = ()
     # The claims of members that could not get a volume while the others served, by pod name.
     unused: Mapping[str, str] = field(default_factory=dict)
     # How members came to serve data that does not continue the current history.
@@ -107,6 +109,10 @@ class Lineage:
     def is_foreign(self, position: Position) -> bool:
         """Whether nothing says that this copy's rows are in the current history, or given up."""
         return all(history.uuid != position.uuid for history in self.histories)
+
+    def is_replaced(self, member: Member) -> bool:
+        """A claim made from a snapshot may lack rows whose positions the binlog store has used."""
+        return bool(self.known and self.claims and member.claim not in self.claims)
 
     def continues(self, position: Position) -> bool:
         return self.known is not None and self.known.uuid == position.uuid

@@ -57,6 +57,12 @@ def next_step(
         told = "; ".join(map(str, coming))
         return Wait(f"no member is primary, and recovery needs every position: {told}")
     step = _choose(members, lineage, override)
+    if isinstance(step, Bootstrap) and step.loss and (cut_off := _may_still_serve(members)):
+        return Stop(
+            "MemberMayServe",
+            f"{cut_off.name} may still take writes where it cannot be seen ({cut_off.detail}). "
+            "Switch its node off, and then delete the node or force the pod's deletion",
+        )
     if isinstance(step, Bootstrap) and not automatic and override == Override():
         return Stop(
             "RecoveryIsManual",
@@ -64,6 +70,10 @@ def next_step(
             f"To recover, set {_FIELD}.bootstrapFrom: {step.member.name}",
         )
     return step
+
+
+def _may_still_serve(members: Sequence[Member]) -> Member | None:
+    return next((m for m in members if m.phase == Phase.STUCK and m.container), None)
 
 
 def _about_to_answer(

@@ -69,6 +69,7 @@ def test_the_record_keeps_everything():
         opening=opening,
         choice=Choice("db-1", "run"),
         shutdown=Shutdown(sealed=True, first_claim="claim"),
+        claims=("claim0", "claim1"),
         unused={"db-3": "claim3", "db-4": ""},
         fork="they went back",
         spent_override="acceptDataLoss",

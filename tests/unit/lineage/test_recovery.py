@@ -32,6 +32,7 @@ ACCEPT = Override(accept_data_loss=True)
 SEALED = Shutdown(sealed=True)
 RECEIVING = {"phase": Phase.EMPTY, "mid_transfer": True}
 UNBOUND = {"phase": Phase.STUCK, "has_volume": False}
+CUT_OFF = {"phase": Phase.STUCK, "container": "last seen running"}
 GONE = {"phase": Phase.MISSING, "has_volume": False, "claim": ""}
 
 
@@ -62,6 +63,8 @@ def decide(found, **options):
         ((crashed(1), Phase.STUCK, crashed(2)), {}, "MemberMissing"),
         ((crashed(1), Phase.STUCK, crashed(2)), {"override": ACCEPT}, "db-2 anew"),
         ((crashed(1), UNBOUND), {}, "MemberMissing"),
+        ((crashed(1), CUT_OFF), {"override": ACCEPT}, "MemberMayServe"),
+        ((crashed(1), CUT_OFF), {"override": Override("db-0", True)}, "MemberMayServe"),
         ((Phase.EMPTY, Phase.STUCK), {"override": ACCEPT}, "MemberMissing"),
         # Unless something shows that it was not.
         ((crashed(5), RECEIVING, crashed(6)), {}, "db-2"),
@@ -111,7 +114,11 @@ def decide(found, **options):
             {"choice": Choice("db-1", "run1")},
             "db-0",
         ),
-        ((crashed(9), Phase.STUCK), {"choice": Choice("db-1", "run1")}, "MemberMissing"),
+        (
+            (crashed(9), CUT_OFF | {"container": "run1"}),
+            {"choice": Choice("db-1", "run1")},
+            "MemberMissing",
+        ),
         ((crashed(1), {"phase": Phase.STUCK, "passing": True}), {"override": ACCEPT}, "wait"),
         ((crashed(2), crashed(1)), {"choice": Choice("db-1", "an earlier run")}, "db-0"),
         (
