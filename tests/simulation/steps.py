@@ -380,10 +380,6 @@ def accept_loss(world):
     if not advises_override(world):
         return
     advice = world.advice
-    # No controller can stop a server on a node that does not answer, so the user has to.
-    for ordinal in _ALL:
-        if (box := box_of(world, ordinal)) and box.cut_off:
-            node_down(world, ordinal)
     if world.spec.get("extensions", {}).get("recovery"):
         withdraw_override(world)
         world.run_pass()

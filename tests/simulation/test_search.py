@@ -10,6 +10,12 @@ EPISODES = 24
 FOUND = [
     "percona 2: write, deploy, roll_back 0 1 2",
     "percona 1: crash 0",
+    "percona 3: lose_claim 0, wipe_volume 0 1 2",
+    "bundled 3: write, node_down 2, wipe_volume 1, lose_claim 0",
+    "bundled 1: scale 3, passes 1, write, cut_off 0, idle, node_down 0",
+    "bundled 3: write, evict 1 2, ticks 1, cut_off 0, deploy, accept_loss, deploy",
+    "bundled 3: write, lose_claim 1, crash 0 2, deploy, accept_loss, passes 1, ticks 1, write, "
+    "node_down 0, deploy",
 ]
 
 
