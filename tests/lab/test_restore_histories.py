@@ -2,12 +2,15 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import UTC, datetime
 
 import pytest
+from ansible_collections.pxc.k8s.plugins.module_utils.objects import timestamp
 
 from lab import faults
 from lab.shell import run, wait_until
-from tests.support import scenarios
+from tests.support import scenarios, volumes
 from tests.support.backups import backups_of
 from tests.support.cluster import ONE_MEMBER
 from tests.support.restores import collector_pods, deployed, orders, server_time, set_orders
@@ -16,6 +19,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]
 
 PITR = {"enabled": True, "storageName": "binlogs", "timeBetweenUploads": 5}
 MEMBER = "demo-pxc-0"
+COPY = ["cp", "--archive", "--no-target-directory"]
 
 
 @pytest.fixture
@@ -46,6 +50,31 @@ def write_and_upload(cluster, backup, numbers):
 
     wait_until(uploaded, "the collector's upload", timeout=300)
     return moment
+
+
+def last_upload(cluster):
+    """As the collector tells it, so that no run looks at the cluster."""
+    [pod] = collector_pods(cluster)
+    inside = ("exec", pod["metadata"]["name"], "-n", cluster.namespace, "--")
+    timeline = cluster.kubectl(*inside, "sh", "-c", "tail -n 1 /tmp/pitr-timeline || echo 0")
+    return timestamp(datetime.fromtimestamp(int(timeline), UTC))
+
+
+@contextmanager
+def stopped(lab, cluster):
+    """The member stops cleanly and starts again, with no run."""
+    marker = volumes.hold_down(lab, cluster, MEMBER)
+    yield
+    marker.unlink()
+    ready = ("wait", "statefulset/demo-pxc", "--for=jsonpath={.status.readyReplicas}=1")
+    cluster.kubectl(*ready, "-n", cluster.namespace, "--timeout=180s")
+
+
+def put_back(older, volume):
+    for entry in volume.iterdir():
+        if entry.name != "sleep-forever":
+            shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+    run(*COPY, older, volume)
 
 
 def refusal(cluster, **variables):
@@ -93,14 +122,11 @@ def test_after_an_accepted_loss_a_replay_gives_the_new_rows_and_none_of_the_lost
     back_up(cluster, "before")
     write(cluster, range(10))
     cluster.edit({"pause": True}).deploy()
-    copy = ["cp", "--archive", "--no-target-directory"]
-    run(*copy, volume, tmp_path / "older")
+    run(*COPY, volume, tmp_path / "older")
     cluster.edit({"pause": False}).deploy()
     write_and_upload(cluster, "before", range(500, 550))
     cluster.edit({"pause": True}).deploy()
-    for entry in volume.iterdir():
-        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
-    run(*copy, tmp_path / "older", volume)
+    put_back(tmp_path / "older", volume)
     cluster.edit({"pause": False, "extensions": {"recovery": {"acceptDataLoss": True}}}).deploy()
     assert orders(cluster) == list(range(10))
 
@@ -109,6 +135,42 @@ def test_after_an_accepted_loss_a_replay_gives_the_new_rows_and_none_of_the_lost
     cluster.run("restore", pxc_backup="after", pxc_until="latest")
 
     assert orders(cluster) == list(range(110))
+
+
+def test_a_rollback_that_no_run_saw_is_told_by_the_binlog_store(lab, cluster, tmp_path):
+    volume = faults.claim_directory(lab, cluster.namespace, f"datadir-{MEMBER}")
+    back_up(cluster, "before")
+    write(cluster, range(10))
+    with stopped(lab, cluster):
+        run(*COPY, volume, tmp_path / "older")
+    write(cluster, range(500, 550))
+    last = server_time(cluster)
+    write(cluster, [550])
+    wait_until(lambda: last_upload(cluster) >= last, "the collector's upload", timeout=120)
+    with stopped(lab, cluster):
+        put_back(tmp_path / "older", volume)
+
+    said = " ".join(cluster.deploy(fails=True).output.split())
+    assert "they went back by 51 or more transactions" in said
+    write(cluster, range(10, 110))
+    assert "gap" in refusal(cluster, pxc_backup="before", pxc_until="latest")
+    cluster.edit({"pause": True}).deploy()
+    cluster.edit({"pause": False, "extensions": {"recovery": {"acceptDataLoss": True}}}).deploy()
+    back_up(cluster, "after")
+    write(cluster, range(110, 120))
+    cluster.run("restore", pxc_backup="after", pxc_until="latest")
+    assert orders(cluster) == list(range(120))
+
+
+def test_a_replay_passes_the_point_at_which_the_resource_was_made_again(cluster):
+    back_up(cluster, "before")
+    write_and_upload(cluster, "before", range(20))
+    cluster.kubectl("delete", "pxc", "demo", "-n", cluster.namespace)
+    cluster.wait_until_gone("pxc")
+    cluster.deploy()
+    write(cluster, range(20, 25))
+    cluster.run("restore", pxc_backup="before", pxc_until="latest")
+    assert orders(cluster) == list(range(25))
 
 
 def test_a_cluster_that_is_down_is_replayed_to_its_end_only_on_the_users_word(cluster):

@@ -13,6 +13,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils.components import (
     founding,
     history,
     history_keeping,
+    pitr_rollback,
 )
 from ansible_collections.pxc.k8s.plugins.module_utils.manifests import founding_guard
 from ansible_collections.pxc.k8s.plugins.module_utils.passes import members
@@ -79,6 +80,7 @@ def an_accepted_loss_begins_a_new_history():
 
     yield crash_report.SIGNAL_ANEW, crash_report.SIGNAL
     yield after_serving, going_back
+    yield pitr_rollback.note_rollback, lambda _ctx, _collector: None
 
 
 @safeguard("outages", "pausing", "volumes")

@@ -11,6 +11,7 @@ from ..kube.client import ApiError
 from ..manifests.founding_guard import history_name, permit_name
 from ..manifests.labels import cluster_labels
 from ..manifests.parts import manifest
+from ..manifests.pxc import cluster_hash_of
 from ..objects import Object, dig, is_terminating
 from ..passes.context import Pass
 from ..passes.members import members
@@ -26,6 +27,7 @@ def read_lineage(ctx: Pass) -> Lineage | None:
 
 
 def write_lineage(ctx: Pass, lineage: Lineage) -> None:
+    lineage = replace(lineage, cluster_hash=cluster_hash_of(ctx.cluster, ctx.get))
     name, labels, data = history_name(ctx.cluster), cluster_labels(ctx.cluster), to_record(lineage)
     if dig(ctx.get(kinds.CONFIG_MAP, name), "data") == data:
         return

@@ -33,6 +33,7 @@ from ..procedures.binlogs import (
 from ..procedures.restore_stages import Stage, members_at
 from .backups import latest_backup, lineage_of
 from .pitr_reach import note_gap, note_reach
+from .pitr_rollback import note_rollback
 from .restore_gap_marks import mark_gaps
 from .restore_record import read_run, succeeded_restores
 
@@ -89,6 +90,7 @@ def observe_collector(ctx: Pass) -> Collected:
             ctx.shared[COMPONENT] = collected
             collector = ctx.get(kinds.DEPLOYMENT, names.workload(ctx.cluster, COMPONENT))
             if not collected.error:
+                note_rollback(ctx, pod)
                 note_reach(ctx, pod, collected.latest, collector or pod)
     found: Collected = ctx.shared[COMPONENT]
     return found

@@ -30,7 +30,7 @@ def note_gap(ctx: Pass, pod: Object, collected: Collected) -> None:
     if collected.gap_at is None:
         return
     concerned = relying_on(folder_of(pod), lineage_of(ctx), backups(ctx))
-    _cut_off(ctx, concerned, collected.gap_at, collected.gap_after)
+    cut_off(ctx, concerned, collected.gap_at, collected.gap_after)
     remove = partial(execute, ctx.client, pod, COMPONENT, ["rm", "-f", GAP_FILE])
     ctx.act("acknowledged the collector's gap", remove)
 
@@ -46,10 +46,10 @@ def note_reach(ctx: Pass, pod: Object, latest: datetime | None, collector: Objec
     promised, completed = status.get("latestRestorableTime"), status.get("completed", "")
     fields: Object = {}
     if dig(status, "extensions", "collector") != container:
-        chain = _read_chain(ctx, pod, backup)
-        gaps = (chain.last_gap, chain.break_at(created_at(ctx.resource))) if chain else ()
-        for gap in filter(None, gaps):
-            _cut_off(ctx, continued, *gap)
+        since = datetime.fromisoformat(promised) if promised else asked_at(backup)
+        chain = list_chain(ctx, pod, history_of(backup, lineage_of(ctx)), since)
+        if chain and chain.last_gap:
+            cut_off(ctx, continued, *chain.last_gap)
         if chain is None or has_gap(backup):
             return
         # The members may have dropped binlogs before the first upload to this store.
@@ -73,26 +73,24 @@ def _container_id(pod: Object) -> str:
     return str(next(each for each in statuses if each["name"] == COMPONENT).get("containerID"))
 
 
-def _read_chain(ctx: Pass, pod: Object, backup: Object) -> Chain | None:
-    promised = dig(backup, "status", "latestRestorableTime")
-    since = datetime.fromisoformat(promised) if promised else asked_at(backup)
+def list_chain(ctx: Pass, pod: Object, history: str, since: datetime) -> Chain | None:
     argv = ["bash", "-c", LIST, "list", str(int(since.timestamp()))]
     try:
         answer = execute(ctx.client, pod, COMPONENT, argv, timeout=_LISTING_SECONDS)
         if not answer.code:
-            return read_chain(answer.stdout, history_of(backup, lineage_of(ctx)))
+            return read_chain(answer.stdout, history)
         why = answer.stderr.strip().rpartition("\n")[2]
     except PxcError as error:
         why = str(error)
     ctx.warning(
         "BinlogsNotChecked",
-        f"the binlogs after backup {name_of(backup)} could not be listed, so its "
-        f"latestRestorableTime stands still: {without_secrets(ctx, why)}",
+        "the stored binlogs could not be listed, so latestRestorableTime stands still: "
+        + without_secrets(ctx, why),
     )
     return None
 
 
-def _cut_off(ctx: Pass, concerned: Iterable[Object], moment: datetime, after: str) -> None:
+def cut_off(ctx: Pass, concerned: Iterable[Object], moment: datetime, after: str) -> None:
     for backup in cut_off_by(moment, concerned):
         message = f"{GAP_MESSAGE} {after} were not found"
         fields = _with_condition(ctx, backup, False, "BinlogGapDetected", message)

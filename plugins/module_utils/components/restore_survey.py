@@ -13,7 +13,7 @@ from ..passes.database import session
 from ..passes.members import members, pod_of
 from ..procedures.backup_history import recorded_history
 from ..procedures.binlogs import target_time
-from ..procedures.gtids import last_of, parse_gtids
+from ..procedures.gtids import last_of
 from ..procedures.members import IN_PRIMARY
 from ..procedures.restore_history import beyond_history
 from ..procedures.restore_request import collects_into, is_replica, stored_at
@@ -31,11 +31,12 @@ from ..procedures.restore_survey import (
     unknown_end,
 )
 from ..sql import quiescence
-from ..sql.restore_checks import executed_gtids, own_sources
+from ..sql.restore_checks import own_sources
 from ..sql.session import Session
 from .backups import backups
 from .history import read_lineage
 from .pitr import collector_store, observe_collector
+from .pitr_rollback import last_transaction
 from .restore_jobs import output_of, restore_of, run_job, unless_accepted
 from .restore_record import Run, save_run
 
@@ -103,7 +104,7 @@ def _listed(ctx: Pass, run: Run, prefix: str) -> Survey | Outcome:
 
 
 def _judge(ctx: Pass, run: Run, found: Survey, objections: list[str], *, final: bool) -> Outcome:
-    target, old_end = run.plan.target or {}, _last_transaction(_servers(ctx, found.history))
+    target, old_end = run.plan.target or {}, last_transaction(_servers(ctx, found.history)) or None
     goal = goal_of(found, target, old_end)
     stored = last_of(found.runs(found.history)) if final else 0
     try:
@@ -123,12 +124,3 @@ def _servers(ctx: Pass, history: str) -> list[Session]:
     """The members that serve this history now."""
     serving = [session(ctx, pod_of(ctx, m)) for m in members(ctx) if m.phase in IN_PRIMARY]
     return [server for server in serving if server.galera_status().uuid == history]
-
-
-def _last_transaction(servers: list[Session]) -> int | None:
-    """None if no member has one in its binlogs, as after a state transfer."""
-    numbers = (
-        last_of(parse_gtids(executed_gtids(server)).get(own_sources(server)[0], []))
-        for server in servers
-    )
-    return max(numbers, default=0) or None

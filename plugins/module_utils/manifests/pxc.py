@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from .. import kinds
 from ..kinds import Lookup
-from ..objects import Object, secret_data
+from ..objects import Object, dig, secret_data
 from ..spec.cluster import Cluster
 from ..spec.versions import Feature
 from . import names, volumes
-from .founding_guard import with_founding_guard
+from .founding_guard import history_name, with_founding_guard
 from .hashes import cluster_hash
 from .init_containers import pxc_init_container
 from .log_collector import log_collector_containers, log_collector_volumes
@@ -71,6 +71,12 @@ def stateful_set(cluster: Cluster, lookup: Lookup) -> Object:
     )
 
 
+def cluster_hash_of(cluster: Cluster, lookup: Lookup) -> str:
+    """It stays with the data when the resource is made again."""
+    record = lookup(kinds.CONFIG_MAP, history_name(cluster))
+    return str(dig(record, "data", "clusterHash") or cluster_hash(cluster.uid))
+
+
 def _server(cluster: Cluster, lookup: Lookup) -> Object:
     members = cluster.spec.pxc
     fields = {
@@ -110,7 +116,7 @@ def _environment(cluster: Cluster, lookup: Lookup) -> list[Object]:
     )
     if spec.logcollector.enabled:
         variables += env(LOG_DATA_DIR=DATA_PATH, IS_LOGCOLLECTOR="yes")
-    variables += env(CLUSTER_HASH=cluster_hash(cluster.uid))
+    variables += env(CLUSTER_HASH=cluster_hash_of(cluster, lookup))
     variables += secret_env(passwords, OPERATOR_ADMIN_PASSWORD="operator")
     variables += probe_timeouts_env(spec.pxc)
     variables += env(

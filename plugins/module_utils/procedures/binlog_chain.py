@@ -5,7 +5,7 @@ A collector's word of a gap goes with its container, and no pass may have looked
 
 from __future__ import annotations
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from .restore_survey import Span, spans_of
@@ -15,16 +15,11 @@ class Chain(NamedTuple):
     spans: tuple[Span, ...]
     # False if the store has later files than were read.
     is_whole: bool
-    # MariaDB's GTIDs have a domain, which the bundled image takes from the resource's UID.
-    has_domains: bool = False
 
-    def break_at(self, created: datetime) -> tuple[datetime, str] | None:
-        """No replay passes the point at which the cluster's resource was made again."""
-        earlier = [span for span in self.spans if _start_of(span) < created]
-        if not (earlier and self.has_domains):
-            return None
-        last = max(span.last for span in earlier)
-        return created - timedelta(seconds=1), f"{earlier[0].history}:{last} in its GTID domain"
+    @property
+    def last(self) -> int:
+        """The number of the last transaction."""
+        return max((span.last for span in self.spans), default=0)
 
     @property
     def last_gap(self) -> tuple[datetime, str] | None:
@@ -50,8 +45,7 @@ def read_chain(output: str, history: str) -> Chain:
     lines = [line.split() for line in output.splitlines() if line.strip()]
     spans = (span for kind, *words in lines if kind == "binlog" for span in spans_of(*words))
     own = tuple(sorted(span for span in spans if span.history == history))
-    # Only the bundled collector names its files after the history.
-    return Chain(own, ["more"] not in lines, has_domains=f"_{history}_" in output)
+    return Chain(own, ["more"] not in lines)
 
 
 def _start_of(span: Span) -> datetime:

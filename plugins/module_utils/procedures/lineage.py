@@ -86,6 +86,8 @@ class Lineage:
     fork: str = ""
     # An override serves one recovery: left in the spec, it must not decide the next as well.
     spent_override: str = ""
+    # CLUSTER_HASH. It names MariaDB's GTID domain, so it must not change with the resource's UID.
+    cluster_hash: str = ""
 
     @property
     def current(self) -> History | None:

@@ -33,6 +33,7 @@ def to_record(lineage: Lineage) -> dict[str, str]:
         "unused": lineage.unused and json.dumps(lineage.unused),
         "fork": lineage.fork,
         "spentOverride": lineage.spent_override,
+        "clusterHash": lineage.cluster_hash,
     }
     return {key: value for key, value in data.items() if value and isinstance(value, str)}
 
@@ -59,6 +60,7 @@ def _read(data: Mapping[str, str]) -> Lineage:
         unused=json.loads(data.get("unused", "{}")),
         fork=data.get("fork", ""),
         spent_override=data.get("spentOverride", ""),
+        cluster_hash=data.get("clusterHash", ""),
     )
     return _from_format_1(lineage, data) if stored_format == 1 else lineage
 

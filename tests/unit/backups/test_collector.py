@@ -2,7 +2,6 @@ from datetime import timedelta
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils.objects import timestamp
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.binlog_chain import read_chain
 from ansible_collections.pxc.k8s.plugins.module_utils.procedures.binlogs import exits_in_a_loop
 
 from tests.support.backup_world import START
@@ -26,17 +25,3 @@ def test_a_collector_that_keeps_exiting_is_seen_during_its_attempts(
         "state": {"running": {"startedAt": timestamp(START)}},
     }
     assert exits_in_a_loop({"status": {"containerStatuses": [status]}}, at(running)) == loops
-
-
-@pytest.mark.parametrize(
-    ("stored", "created", "breaks"),
-    [
-        ("binlog_{time}_{uuid}_0_5", 1, True),
-        ("binlog_{time}_{uuid}_0_5", 0, False),
-        ("binlog_{time}_000001_ab-gtid-set {uuid}:1-5", 1, False),
-    ],
-)
-def test_a_resource_that_is_made_again_ends_only_mariadbs_binlogs(stored, created, breaks):
-    uuid = "aaaaaaaa-0000-0000-0000-000000000000"
-    chain = read_chain("binlog " + stored.format(time=int(START.timestamp()), uuid=uuid), uuid)
-    assert bool(chain.break_at(at(created))) == breaks

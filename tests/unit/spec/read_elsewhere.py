@@ -13,8 +13,8 @@ READ_ELSEWHERE = {
     "procedures/maintenance.py": below(
         "extensions.maintenanceWindows.0.", "schedule duration timeZone"
     ),
-    "components/history_keeping.py": below("extensions.recovery.", "acceptDataLoss bootstrapFrom")
-    | {"pxc.autoRecovery"},
+    "components/history_keeping.py": below("extensions.recovery.", "acceptDataLoss bootstrapFrom"),
+    "components/recovery.py": {"pxc.autoRecovery"},
     "components/replication.py": below(CHANNEL, "name isSource")
     | below(f"{CHANNEL}sourcesList.0.", "host port weight")
     | below(f"{CHANNEL}configuration.", "ca ssl sslSkipVerify sourceConnectRetry sourceRetryCount"),
