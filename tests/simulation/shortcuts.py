@@ -124,6 +124,9 @@ def _remembered_manifest(build):
     known = _remembered(lambda *_arguments: [], lambda cluster, rest: (id(cluster), rest))
 
     def content(obj):
+        if cluster_hash := _dig(obj, "data", "clusterHash"):
+            # The rest of that record changes all the time, and no manifest reads it.
+            return cluster_hash
         return obj and (obj.get("data"), obj.get("spec"), obj["metadata"].get("annotations"))
 
     def remembering(cluster, lookup, *rest):

@@ -16,6 +16,7 @@ FOUND = [
     "bundled 3: write, evict 1 2, ticks 1, cut_off 0, deploy, accept_loss, deploy",
     "bundled 3: write, lose_claim 1, crash 0 2, deploy, accept_loss, passes 1, ticks 1, write, "
     "node_down 0, deploy",
+    "percona 1 binlogs: write, back_up, deploy, restore newest, passes_then_wait 4, roll_back 0",
     *(
         f"{image} 1 binlogs: write, back_up, calm, snapshot, write, idle, roll_back 0, deploy, "
         "write, restore newest latest"

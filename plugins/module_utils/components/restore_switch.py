@@ -81,7 +81,7 @@ def start(ctx: Pass, run: Run) -> Outcome:
     if not has_its_claim(ctx, run):
         return _VOLUME_LOST
     if is_serving(ctx):
-        return DONE
+        return _check_volume(ctx, run)
     pod = next(iter(ctx.pods("pxc")), None)
     live = live_workload(ctx, "pxc")
     if not run.progress.mark and dig(live, "spec", "replicas"):
@@ -118,12 +118,15 @@ def replay(ctx: Pass, run: Run) -> Outcome:
 def commit(ctx: Pass, run: Run) -> Outcome:
     if not has_its_claim(ctx, run):
         return _VOLUME_LOST
+    if not run.progress.mark:
+        if (outcome := _check_volume(ctx, run)) != DONE:
+            return outcome
+        set_mark(ctx, run, timestamp(ctx.now))
     if others := [claim for claim in data_claims(ctx) if ordinal_of(claim)]:
         for claim in others:
             ctx.delete(claim, why="its member will copy the restored data")
         return Outcome(waiting=f"claim {name_of(others[0])} is being deleted")
-    old = f"{DATA_PATH}/{work_directory(run.plan)}"
-    _on_first_member(ctx, "deleted the old data", "rm", "-rf", old)
+    _on_first_member(ctx, "deleted the old data", "rm", "-rf", _work_path(run))
     return DONE
 
 
@@ -142,6 +145,22 @@ def has_its_claim(ctx: Pass, run: Run) -> bool:
     return claim is not None and claim["metadata"]["uid"] == run.claim and not is_terminating(claim)
 
 
+def _check_volume(ctx: Pass, run: Run) -> Outcome:
+    """A snapshot can take the place of the restored data inside the same claim."""
+    argv = ["sh", "-c", 'test -d "$0" || echo gone', _work_path(run)]
+    if "gone" not in execute(ctx.client, _first_member(ctx), "pxc", argv).stdout:
+        return DONE
+    cause = "the first member's files were exchanged during a restore"
+    if run.history:
+        # It has run alone on those files, so its position no longer tells which rows it has.
+        run.history |= {"fork": cause}
+    return Outcome(error=cause)
+
+
+def _work_path(run: Run) -> str:
+    return f"{DATA_PATH}/{work_directory(run.plan)}"
+
+
 def _note_beginning(ctx: Pass, run: Run) -> None:
     run.gtids_before = gtids_before_replay(session(ctx, synced_member(ctx)))
     save_run(ctx, run)
@@ -151,10 +170,15 @@ def _first_claim(ctx: Pass) -> Object | None:
     return ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
 
 
-def _on_first_member(ctx: Pass, done: str, *argv: str) -> None:
+def _first_member(ctx: Pass) -> Object:
     pod = next(filter(is_ready, ctx.pods("pxc")), None)
     if pod is None:
         raise ApiError("the restore needs the first member, which is not Ready", passing=True)
+    return pod
+
+
+def _on_first_member(ctx: Pass, done: str, *argv: str) -> None:
+    pod = _first_member(ctx)
 
     def action() -> None:
         result = execute(ctx.client, pod, "pxc", list(argv))
