@@ -93,9 +93,10 @@ test-molecule: lab-up
 test-lab: lab-operator-image
 	pytest --quiet --numprocesses=3 --dist=loadfile --durations=15 -m 'not slow' tests/lab
 
-# One at a time, since some cordon a node.
 test-slow: lab-operator-image
-	pytest --durations=0 -m slow tests/lab tests/integration tests/simulation
+	pytest --quiet --numprocesses=4 --dist=loadfile --durations=15 -m 'slow and not alone' \
+		tests/lab tests/integration tests/simulation
+	pytest --quiet -m alone tests/lab
 
 test-versions: lab-up
 	pytest --verbose --durations=0 tests/versions

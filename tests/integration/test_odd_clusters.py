@@ -1,5 +1,7 @@
 """Rare settings and leftovers that a pass must cope with. No node takes the pods."""
 
+import re
+
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils import kinds
 from ansible_collections.pxc.k8s.plugins.module_utils.components import pxc
@@ -186,8 +188,8 @@ def test_tls_is_not_switched_while_the_only_copies_of_the_data_would_go_with_the
     db = without_data_claims(namespace, {"emptyDir": {}})
     db.run(None)
     db.edit(tls={"enabled": False}, unsafeFlags={"tls": True})
-    with pytest.raises(PxcError, match=r"spec\.tls\.enabled.*emptyDir"):
-        db.run(None)
+    [refusal] = db.run(None).blocked
+    assert re.search(r"spec\.tls\.enabled.*emptyDir", refusal.message)
     assert db.get(kinds.STATEFUL_SET, "db-pxc")["spec"]["replicas"] == 3
 
     db.edit(pause=True)

@@ -100,6 +100,7 @@ def test_going_behind_the_known_position_needs_the_users_word(cluster):
 
 
 @pytest.mark.slow
+@pytest.mark.alone
 def test_a_member_that_cannot_be_scheduled_is_named_with_the_override(lab, cluster):
     node = cluster.get("pod", "demo-pxc-0")["spec"]["nodeName"]
     with Load(lab, cluster) as load:

@@ -92,7 +92,7 @@ class Ledger:
         if data.unpacked and restore:
             lost = self.destroyed if restore.wanted is None else ~restore.wanted
             restore.dropped = self.owed & lost
-        elif self.accepted:
+        elif self.accepted and not (restore and restore.dropped is not None):
             self.abandoned = (self.abandoned | self.owed) & ~data.rows
             self.owed &= data.rows
             self.accepted = False

@@ -165,7 +165,7 @@ def calm(world):
     repair(world)
     resume(world)
     report = world.deploy(_PATIENCE)
-    if report.blocked and not world.ledger.harmed:
+    if report.blocked and not (world.ledger.harmed or _doubts_a_newcomer(world, report)):
         raise Violation("BlockedWithoutCause", f"every volume is whole, yet: {world.advice}")
     for _attempt in range(2):
         if advises_override(world):
@@ -178,6 +178,14 @@ def calm(world):
         raise Violation("NeverSettles", "; ".join(left) or f"{report.due} keep writing")
     if len(world.writable()) != world.spec["pxc"]["size"]:
         raise Violation("FalselyReady", f"it is settled, but {len(world.writable())} take writes")
+
+
+def _doubts_a_newcomer(world, report):
+    """A member that was asked for and never joined looks like one whose volume was lost."""
+    never_joined = [o for o in _ALL if TABLES not in (files_of(world, o) or {})]
+    doubted = re.findall(rf"{NAME}-pxc-(\d)", world.advice.partition("whatever only")[2])
+    only_reason = {finding.reason for finding in report.blocked} == {"VolumeLost"}
+    return only_reason and doubted and set(map(int, doubted)) <= set(never_joined)
 
 
 # Clients
