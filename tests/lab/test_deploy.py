@@ -81,6 +81,13 @@ def test_status_is_shown_by_kubectl_and_by_the_playbook(demo):
     assert re.search(r"demo-ssl expires 20\d\d-", table)
 
 
+def test_after_writes_a_deploy_notes_the_position_and_nothing_else(demo):
+    before = versions(demo)
+    assert demo.deploy().changed == 0
+    written = [key for key, version in versions(demo).items() if before.get(key) != version]
+    assert written == [("ConfigMap", "demo-pxc-history")]
+
+
 def test_a_second_deploy_writes_nothing(demo):
     before = versions(demo)
     run = demo.deploy("-vvvv", "--diff")

@@ -1,6 +1,8 @@
 """System passwords and declared users, on one member."""
 
-from ansible_collections.pxc.k8s.plugins.module_utils.passes import database
+from unittest.mock import patch
+
+from ansible_collections.pxc.k8s.plugins.module_utils.sql.session import Session
 
 from tests.support.accounts import (
     assert_rotated,
@@ -92,12 +94,13 @@ def test_declared_users_follow_the_spec(cluster):
     assert cluster.sql("SHOW TABLES IN `my-test-database`", user="app", password=generated)
 
 
-def test_a_settled_pass_over_many_users_opens_no_connection(cluster, monkeypatch):
+def test_a_settled_pass_over_many_users_asks_about_none_of_them(cluster):
     users = [{"name": f"u{n}", "dbs": [f"db_{n % 10}"], "grants": ["SELECT"]} for n in range(200)]
     cluster.edit({"users": users}).deploy()
     assert cluster.sql("SELECT COUNT(*) FROM mysql.db WHERE User LIKE 'u%'") == [(200,)]
-    monkeypatch.delattr(database, "open_socket")
-    assert one_pass(cluster).settled
+    with patch.object(Session, "query", autospec=True, side_effect=Session.query) as query:
+        assert one_pass(cluster).settled
+    assert 0 < query.call_count < 20
 
 
 def test_kept_data_without_passwords_is_reported_and_can_be_unlocked(cluster):
