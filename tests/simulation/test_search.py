@@ -17,6 +17,8 @@ FOUND = [
     "bundled 3: write, lose_claim 1, crash 0 2, deploy, accept_loss, passes 1, ticks 1, write, "
     "node_down 0, deploy",
     "percona 1 binlogs: write, back_up, deploy, restore newest, passes_then_wait 4, roll_back 0",
+    "bundled 1 binlogs: back_up, calm, restore newest latest, quick_passes 7, passes 5, "
+    "late_volume 0",
     *(
         f"{image} 1 binlogs: write, back_up, calm, snapshot, write, idle, roll_back 0, deploy, "
         "write, restore newest latest"

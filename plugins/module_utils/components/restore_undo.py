@@ -21,7 +21,7 @@ def abort(ctx: Pass, run: Run) -> Outcome:
 
 
 def undo(ctx: Pass, run: Run) -> Outcome:
-    if run.made_claim or not has_its_claim(ctx, run):
+    if run.made_claim or not _may_hold_the_swap(ctx):
         return DONE
     # The cluster owns these Jobs, because the Restore may be gone.
     return run_job(ctx, run, undo_job(ctx.cluster, run.plan), ctx.resource)
@@ -30,7 +30,7 @@ def undo(ctx: Pass, run: Run) -> Outcome:
 def undo_from_scratch(ctx: Pass, run: Run) -> Outcome:
     scratch = [c for c in objects_of(ctx, run, kinds.CLAIM) if not is_terminating(c)]
     job = return_job(ctx.cluster, run.plan, with_scratch=bool(scratch))
-    if not has_its_claim(ctx, run):
+    if not _may_hold_the_swap(ctx):
         return abort(ctx, run)
     if ctx.get(kinds.JOB, name_of(job)) is None:
         if (stopping := abort(ctx, run)) != DONE:
@@ -50,3 +50,9 @@ def reinstate(ctx: Pass, run: Run) -> Outcome:
         ctx.delete(claim, why="it was made for the restore")
     reinstate_lineage(ctx, run.history)
     return DONE
+
+
+def _may_hold_the_swap(ctx: Pass) -> bool:
+    """A claim that was made anew may be a copy of the swapped one, with the old data set aside."""
+    claim = ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
+    return claim is not None and not is_terminating(claim)
