@@ -143,14 +143,14 @@ def test_a_gap_that_only_a_replaced_collector_saw_is_found_in_the_store(lab, clu
     assert "have a gap" in cluster.condition("Degraded")["message"]
 
 
-def test_no_time_is_promised_past_a_resource_that_was_made_again(cluster):
+def test_the_binlogs_go_on_past_a_resource_that_was_made_again(cluster):
     set_orders(cluster, 1)
     good_backup(cluster, "before-teardown", "s3")
     write_until_promised(cluster, "before-teardown", 2)
     cluster.run("teardown")
     cluster.deploy()
-    assert condition_of(backups_of(cluster)["before-teardown"], "PITRReady")["status"] == "False"
-    assert "take a new backup" in cluster.condition("Degraded")["message"]
+    write_until_promised(cluster, "before-teardown", 3)
+    assert not degraded(cluster)
 
 
 def test_a_store_that_cannot_be_reached_is_named(cluster):

@@ -2,10 +2,11 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 import pytest
+from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
 from ansible_collections.pxc.k8s.plugins.module_utils.objects import timestamp
 
 from lab import faults
@@ -66,8 +67,12 @@ def stopped(lab, cluster):
     marker = volumes.hold_down(lab, cluster, MEMBER)
     yield
     marker.unlink()
-    ready = ("wait", "statefulset/demo-pxc", "--for=jsonpath={.status.readyReplicas}=1")
-    cluster.kubectl(*ready, "-n", cluster.namespace, "--timeout=180s")
+
+    def answers():
+        with suppress(PxcError):
+            return cluster.sql("SELECT 1")
+
+    wait_until(answers, "the member to serve through the proxy", timeout=180)
 
 
 def put_back(older, volume):

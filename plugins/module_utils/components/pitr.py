@@ -37,6 +37,7 @@ from .pitr_rollback import note_rollback
 from .restore_gap_marks import mark_gaps
 from .restore_record import read_run, succeeded_restores
 
+_ANSWERED = "the collector has answered"
 _EXEC_SECONDS = 10
 _LOOK_AGAIN_SECONDS = 300
 
@@ -87,6 +88,7 @@ def observe_collector(ctx: Pass) -> Collected:
         for pod, collected in answers:
             note_gap(ctx, pod, collected)
         for pod, collected in answers[-1:]:
+            ctx.shared[_ANSWERED] = True
             ctx.shared[COMPONENT] = collected
             collector = ctx.get(kinds.DEPLOYMENT, names.workload(ctx.cluster, COMPONENT))
             if not collected.error:
@@ -131,7 +133,7 @@ def _ask(ctx: Pass, pod: Object) -> Collected | None:
             answer = execute(
                 ctx.client, pod, COMPONENT, ["sh", "-c", INSPECT], timeout=_EXEC_SECONDS
             )
-            return read_collected(answer.stdout)
+            return None if answer.code else read_collected(answer.stdout)
     return None
 
 
@@ -151,7 +153,7 @@ def _assess(ctx: Pass, deployment: Object) -> None:
         )
     if trouble := _trouble(ctx):
         ctx.warning("BinlogsNotCollected", trouble)
-    elif not (is_observed(deployment) and _is_rolled_out(deployment)):
+    elif not (is_observed(deployment) and _is_rolled_out(deployment) and _ANSWERED in ctx.shared):
         ctx.waiting("Starting", "the binlog collector is starting")
 
 
