@@ -20,15 +20,19 @@ def store(cluster, body, *options):
     cluster.kubectl("patch", "pxc", cluster.name, "-p", json.dumps(body), *here)
 
 
-def crash(cluster, lab):
-    def restarts():
-        return cluster.get("pod", MEMBER)["status"]["containerStatuses"][0]["restartCount"]
-
+def write_a_row(cluster):
     cluster.sql(
         "CREATE DATABASE IF NOT EXISTS shop",
         "CREATE OR REPLACE TABLE shop.t (id INT PRIMARY KEY) SELECT 7 AS id",
         pod=MEMBER,
     )
+
+
+def crash(cluster, lab):
+    def restarts():
+        return cluster.get("pod", MEMBER)["status"]["containerStatuses"][0]["restartCount"]
+
+    write_a_row(cluster)
     before = restarts()
     kill_containers(lab, cluster.namespace, [MEMBER], "pxc")
     wait_until(lambda: restarts() > before, "the server's restart")
@@ -46,6 +50,7 @@ def test_deploy_by_name_recovers_from_a_crash_and_then_refuses_the_edit(cluster,
 
 @pytest.mark.slow
 def test_it_is_backed_up_and_restored_while_its_spec_is_invalid(cluster):
+    write_a_row(cluster)
     store(cluster, {"spec": {"updateStrategy": "Sideways"}})
     cluster.run("backup", pxc_storage="s3", pxc_backup="kept")
     cluster.sql("DELETE FROM shop.t", pod=MEMBER)
@@ -72,6 +77,7 @@ class UnderPerconasCrds(Client):
 
 @pytest.mark.slow
 def test_a_crash_is_recovered_from_while_status_keeps_nothing(cluster, lab):
+    cluster.deploy()
     crash(cluster, lab)
     client = UnderPerconasCrds()
 
