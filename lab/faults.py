@@ -58,6 +58,9 @@ def _drop_rules(lab: Lab, node: str, action: str) -> None:
 
 
 def _processes(lab: Lab, namespace: str, pods: Sequence[str], container: str) -> list[str]:
+    if not pods:
+        # An empty pattern would match every process of the lab.
+        raise LabError("No pod is named.")
     ids = [_container_id(lab, namespace, pod, container) for pod in pods]
     found = lab.run("sh", "-c", FIND_PROCESSES, "sh", "\n".join(ids)).split()
     if not found:

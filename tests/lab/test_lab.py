@@ -12,7 +12,7 @@ import pytest
 
 from lab import faults, network, stores
 from lab.nodes import SANDBOX_IMAGE
-from lab.shell import wait_until
+from lab.shell import LabError, wait_until
 from lab.state import NODES
 
 MIB = 1 << 20
@@ -161,3 +161,8 @@ def test_a_released_volume_is_deleted(lab, kubectl, namespace):
     kubectl("delete", "-n", namespace, "pod/brief", "pvc/brief")
     kubectl("wait", "pv", directory.name, "--for=delete", "--timeout=120s")
     assert list(directory.parent.glob(f"{directory.name}*")) == []
+
+
+def test_killing_no_pod_is_an_error(lab):
+    with pytest.raises(LabError, match="No pod"):
+        faults.kill_containers(lab, "default", [], "pxc")
