@@ -23,6 +23,8 @@ class Restore:
     exact: bool = True
     # The rows that it gives up, from when its data first runs.
     dropped: int | None = None
+    # The history that its data began.
+    uuid: str = ""
 
 
 @dataclass
@@ -91,8 +93,10 @@ class Ledger:
         restore = self.restore
         if data.unpacked and restore:
             lost = self.destroyed if restore.wanted is None else ~restore.wanted
-            restore.dropped = self.owed & lost
-        elif self.accepted and not (restore and restore.dropped is not None):
+            restore.dropped, restore.uuid = self.owed & lost, data.uuid
+        elif self.accepted and not (restore and restore.uuid == data.uuid):
+            if restore and restore.dropped:
+                restore.dropped &= ~data.rows
             self.abandoned = (self.abandoned | self.owed) & ~data.rows
             self.owed &= data.rows
             self.accepted = False

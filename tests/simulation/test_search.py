@@ -19,6 +19,12 @@ FOUND = [
     "percona 1 binlogs: write, back_up, deploy, restore newest, passes_then_wait 4, roll_back 0",
     "bundled 1 binlogs: back_up, calm, restore newest latest, quick_passes 7, passes 5, "
     "late_volume 0",
+    "bundled 1 binlogs: back_up, calm, write, restore newest, passes_then_wait 1, snapshot, "
+    "passes 5, roll_back 0",
+    "percona 3: lose_resource, lose_galera_files 1, quick_passes 2, unreadable 2, "
+    "passes_then_wait 3, accept_loss, quick_passes 4, write, lose_claim 0",
+    "percona 3 binlogs: write, back_up, idle, calm, write, late_volume 1 2, restore newest date, "
+    "quick_passes 7, accept_loss",
     *(
         f"{image} 1 binlogs: write, back_up, calm, snapshot, write, idle, roll_back 0, deploy, "
         "write, restore newest latest"

@@ -192,7 +192,9 @@ def may_be_ahead(lineage: Lineage, members: Sequence[Member], best: Member) -> l
     if reaches and lineage.is_sealed:
         return []
     doubtful = [member for member in unaccounted(lineage, members) if member != best]
-    if reaches and best.last_standing:
+    # A member that was chosen since may have served without it.
+    passed_over = lineage.choice and lineage.choice.pod != best.name
+    if reaches and best.last_standing and not passed_over:
         # A copy that exists is still read first: `best` may be a snapshot of an earlier day.
         return [m for m in doubtful if m.has_volume and m.phase != Phase.EMPTY]
     return doubtful
