@@ -25,6 +25,8 @@ FOUND = [
     "passes_then_wait 3, accept_loss, quick_passes 4, write, lose_claim 0",
     "percona 3 binlogs: write, back_up, idle, calm, write, late_volume 1 2, restore newest date, "
     "quick_passes 7, accept_loss",
+    "bundled 3 binlogs: back_up, calm, restore newest latest, passes_then_wait 3, cut_off 0, "
+    "cut_off 2, passes_then_wait 2",
     *(
         f"{image} 1 binlogs: write, back_up, calm, snapshot, write, idle, roll_back 0, deploy, "
         "write, restore newest latest"

@@ -24,7 +24,7 @@ from .restore_hold import hold_for_restore
 from .restore_jobs import CannotCreateError, clean_up
 from .restore_record import Run, close_run, read_run, save_run
 from .restore_requests import admit, refuse, report, resource_of, restores, warn_of_failure
-from .restore_silence import return_to_service
+from .restore_silence import release_members, return_to_service
 
 # A log line or a pod's event may be all that changes, and neither wakes the operator.
 _LOOK_AGAIN_SECONDS = 3
@@ -58,6 +58,7 @@ def reconcile(ctx: Pass) -> None:
     if run:
         _advance(ctx, run)
     else:
+        return_to_service(ctx)
         warn_of_failure(ctx)
 
 
@@ -118,7 +119,7 @@ def _work(ctx: Pass, run: Run, restore: Object | None) -> Outcome:
 
 def _finish(ctx: Pass, run: Run) -> None:
     if run.progress.stage == Stage.FAILED and not is_terminating(ctx.resource):
-        return_to_service(ctx, run)
+        release_members(ctx, run)
     clean_up(ctx, run)
     state = state_at(run.progress.stage)
     if restore := resource_of(ctx, run):

@@ -7,8 +7,13 @@ from functools import partial
 from ..objects import is_ready, name_of, uid_of
 from ..passes.context import Pass
 from ..passes.database import running_pods, session
+from ..passes.members import members, pod_of
+from ..procedures.members import IN_PRIMARY
 from ..sql import quiescence
 from .restore_record import Run, save_run
+
+# The UIDs of the pods that a failed restore has left so.
+_REFUSING, _READ_ONLY = "leftRefusing", "leftReadOnly"
 
 
 def make_read_only(ctx: Pass, run: Run) -> None:
@@ -22,12 +27,30 @@ def make_read_only(ctx: Pass, run: Run) -> None:
         ctx.act(f"made {name_of(pod)} read-only", switch)
 
 
-def return_to_service(ctx: Pass, run: Run) -> None:
-    """After a failure, for the members that were not stopped. A restart clears both settings."""
-    for pod in filter(is_ready, running_pods(ctx, "pxc")):
-        if run.silenced and quiescence.refuses_queries(session(ctx, pod)):
-            accept = partial(quiescence.accept, session(ctx, pod))
-            ctx.act(f"returned {name_of(pod)} to service", accept)
-        if uid_of(pod) in run.made_read_only:
-            switch = partial(session(ctx, pod).query, "SET GLOBAL read_only = OFF")
-            ctx.act(f"made {name_of(pod)} writable", switch)
+def release_members(ctx: Pass, run: Run) -> None:
+    """After a failure. Those that do not answer now are returned to service when they do."""
+    silenced = map(uid_of, ctx.pods("pxc")) if run.silenced else ()
+    for key, uids in ((_REFUSING, silenced), (_READ_ONLY, run.made_read_only)):
+        ctx.remember(key, sorted({*ctx.recall(key, []), *uids}) or None)
+    return_to_service(ctx)
+
+
+def return_to_service(ctx: Pass) -> None:
+    """For the members that were not stopped. A restart clears both settings."""
+    refusing, read_only = ctx.recall(_REFUSING, []), ctx.recall(_READ_ONLY, [])
+    if not (refusing or read_only):
+        return
+    left = set(map(uid_of, ctx.pods("pxc")))
+    # Members that are to stop refuse queries for that.
+    answering = [m for m in members(ctx) if m.phase in IN_PRIMARY and ctx.cluster.spec.pxc.size]
+    for member in answering:
+        pod = pod_of(ctx, member)
+        server, uid = session(ctx, pod), uid_of(pod)
+        if uid in refusing and quiescence.refuses_queries(server):
+            ctx.act(f"returned {member.name} to service", partial(quiescence.accept, server))
+        if uid in read_only:
+            switch = partial(server.query, "SET GLOBAL read_only = OFF")
+            ctx.act(f"made {member.name} writable", switch)
+        left.discard(uid)
+    for key, uids in ((_REFUSING, refusing), (_READ_ONLY, read_only)):
+        ctx.remember(key, sorted(left.intersection(uids)) or None)
