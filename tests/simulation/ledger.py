@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from tests.simulation.errors import Violation
 from tests.simulation.sql import is_open
 
-# Until the cluster is ready, its position is noted only this often.
+# Until a pass settles, the position is noted only this often.
 _FRESH_SECONDS = 10
 
 
@@ -81,10 +81,10 @@ class Ledger:
         if not on_trial:
             self._check_served(world)
 
-    def judge_pass(self, world, status, seen):
+    def judge_pass(self, world, status, seen, *, settled):
         fresh = sum(world.api.now - time <= _FRESH_SECONDS for time in self.times)
         is_ready = status.get("state") == "ready"
-        self.seen |= seen if is_ready else seen & ~(-1 << len(self.times) - fresh)
+        self.seen |= seen if settled else seen & ~(-1 << len(self.times) - fresh)
         self.judge(world)
         if is_ready and not any(map(is_open, world.galera.servers)):
             raise Violation("FalselyReady", "the state is ready, but no member takes writes")

@@ -108,7 +108,7 @@ class World:
             return None
         if self.on_pass:
             self.on_pass(self, ctx.report)
-        self.ledger.judge_pass(self, ctx.status, run.seen)
+        self.ledger.judge_pass(self, ctx.status, run.seen, settled=ctx.report.settled)
         self.advice = " ".join(finding.message for finding in ctx.report.blocked)
         return ctx.report
 
