@@ -96,7 +96,9 @@ def _harm(world, ordinals, change, *, traceless=False):
     for ordinal in ordinals:
         change(ordinal, files_of(world, ordinal))
     if ordinals:
-        world.ledger.note_harm(before, world.stored_rows(), traceless=traceless)
+        # Their deletion was right when it was asked for, and cannot be taken back.
+        going = [c["metadata"]["uid"] for c in world.api.all(CLAIM) if is_leaving(c)]
+        world.ledger.note_harm(before, world.stored_rows(without=going), traceless=traceless)
 
 
 # Time and passes

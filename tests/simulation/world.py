@@ -67,10 +67,10 @@ class World:
     def writable(self):
         return [server for server in self.galera.servers if is_open(server) and not server.desynced]
 
-    def stored_rows(self):
+    def stored_rows(self, without=()):
         rows = 0
-        for files in self.kubelet.disks.values():
-            rows |= rows_on(files)
+        for uid, files in self.kubelet.disks.items():
+            rows |= 0 if uid in without else rows_on(files)
         return rows
 
     def write(self):

@@ -67,11 +67,22 @@ class Soak:
         return backup, f"{until:%Y-%m-%dT%H:%M:%SZ}", limit
 
 
+def lasting_service(cluster):
+    """The cluster's own gets a new address when the resource is made again."""
+    own = cluster.get("service", "demo-haproxy")["spec"]
+    metadata = {"name": "lasting", "namespace": cluster.namespace}
+    spec = {key: own[key] for key in ("selector", "ports")}
+    cluster.client.create(
+        {"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": spec}
+    )
+    return metadata["name"]
+
+
 @pytest.mark.timeout(0)
 def test_soak(lab, kubectl, namespace, tmp_path, seed, request, record_property):
     spec = merged(SPEC, {"pxc": {"size": 3}})
     with deployed(kubectl, namespace, tmp_path, spec) as cluster:
-        with Load(lab, cluster) as load:
+        with Load(lab, cluster, lasting_service(cluster)) as load:
             soak = Soak(lab, cluster, load, seed)
             end = time.monotonic() + 60 * request.config.getoption("minutes")
             while time.monotonic() < end:

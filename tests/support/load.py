@@ -16,8 +16,9 @@ from tests.support.cluster import kill_tree
 class Load:
     """`with Load(lab, cluster) as load: ...`, then `load.lost()` and `load.longest_gap()`."""
 
-    def __init__(self, lab, cluster):
+    def __init__(self, lab, cluster, service=""):
         self.lab, self.cluster = lab, cluster
+        self.service = service or f"{cluster.name}-haproxy"
         self.acknowledged = {}
         self.notes = []
 
@@ -31,7 +32,7 @@ class Load:
             "GRANT INSERT ON loadtest.* TO 'load'",
             "SELECT COALESCE(MAX(n), 0) + 1 FROM loadtest.numbers",
         )
-        host = self.cluster.get("service", f"{self.cluster.name}-haproxy")["spec"]["clusterIP"]
+        host = self.cluster.get("service", self.service)["spec"]["clusterIP"]
         client = Path(__file__).with_name("load_client.py")
         self.process = subprocess.Popen(
             self.lab.in_network([sys.executable, "-P", str(client), host, str(first)]),
