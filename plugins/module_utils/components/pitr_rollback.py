@@ -65,9 +65,10 @@ def _reached(ctx: Pass, pods: list[Object], stored: int) -> int:
     """0 if they do not tell."""
     try:
         servers = [session(ctx, pod) for pod in pods]
-        if last_transaction(servers) < stored:
-            for server in servers:
-                server.catch_up()
+        if (reached := last_transaction(servers)) >= stored:
+            return reached
+        for server in servers:
+            server.catch_up()
         return last_transaction(servers)
     except SqlError:
         return 0

@@ -54,12 +54,12 @@ def stop(ctx: Pass, run: Run) -> Outcome:
         return Outcome(error=lost)
     if (stopping := await_stop(ctx, run)) != DONE:
         return stopping
-    claim, live = _first_claim(ctx), live_workload(ctx, "pxc")
+    claim, live = first_members_claim(ctx), live_workload(ctx, "pxc")
     if claim is None and live is not None:
         run.made_claim = True
         save_run(ctx, run)
         create(ctx, first_claim(ctx.cluster, live))
-        claim = _first_claim(ctx)
+        claim = first_members_claim(ctx)
     if claim is None or is_terminating(claim):
         return Outcome(waiting="the first member is to get a new claim")
     run.claim = claim["metadata"]["uid"]
@@ -141,7 +141,7 @@ def rejoin(ctx: Pass, _run: Run) -> Outcome:
 
 
 def has_its_claim(ctx: Pass, run: Run) -> bool:
-    claim = _first_claim(ctx)
+    claim = first_members_claim(ctx)
     return claim is not None and claim["metadata"]["uid"] == run.claim and not is_terminating(claim)
 
 
@@ -166,7 +166,7 @@ def _note_beginning(ctx: Pass, run: Run) -> None:
     save_run(ctx, run)
 
 
-def _first_claim(ctx: Pass) -> Object | None:
+def first_members_claim(ctx: Pass) -> Object | None:
     return ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from .. import kinds
-from ..manifests import names
 from ..manifests.restore_swap import return_job, undo_job
 from ..objects import is_terminating, name_of
 from ..passes.context import Pass
@@ -11,7 +10,7 @@ from ..procedures.restore_stages import DONE, Outcome
 from .history import reinstate_lineage
 from .restore_jobs import objects_of, run_job, stop_jobs
 from .restore_record import Run, set_mark
-from .restore_switch import await_stop, has_its_claim
+from .restore_switch import await_stop, first_members_claim, has_its_claim
 
 
 def abort(ctx: Pass, run: Run) -> Outcome:
@@ -45,7 +44,7 @@ def undo_from_scratch(ctx: Pass, run: Run) -> Outcome:
 def reinstate(ctx: Pass, run: Run) -> Outcome:
     if (stopping := abort(ctx, run)) != DONE:
         return stopping
-    claim = ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
+    claim = first_members_claim(ctx)
     if claim and run.made_claim and has_its_claim(ctx, run):
         ctx.delete(claim, why="it was made for the restore")
     reinstate_lineage(ctx, run.history)
@@ -54,5 +53,5 @@ def reinstate(ctx: Pass, run: Run) -> Outcome:
 
 def _may_hold_the_swap(ctx: Pass) -> bool:
     """A claim that was made anew may be a copy of the swapped one, with the old data set aside."""
-    claim = ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, 0))
+    claim = first_members_claim(ctx)
     return claim is not None and not is_terminating(claim)
