@@ -1,6 +1,9 @@
 """A bad `pxc.configuration` costs one restart of one member. The tests build on each other."""
 
+from contextlib import suppress
+
 import pytest
+from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
 
 from lab.faults import kill_containers
 from lab.shell import wait_until
@@ -34,8 +37,16 @@ def await_return(cluster, name, before):
     wait_until(lambda: runs(cluster, name) not in (None, before), f"{name} to return", timeout=200)
 
 
+def settings_once_all_serve(cluster):
+    with suppress(PxcError):
+        found = list(cluster.on_members(SETTINGS).values())
+        return [size for ((_connections, size),) in found] == ["3"] * 3 and found
+
+
 def assert_all_run_with(cluster, connections):
-    assert list(cluster.on_members(SETTINGS).values()) == [[(connections, "3")]] * 3
+    # A member that waits for a synced peer is Ready too, and runs no server yet.
+    found = wait_until(lambda: settings_once_all_serve(cluster), "three members", timeout=200)
+    assert found == [[(connections, "3")]] * 3
 
 
 def test_with_no_run_under_way_every_member_returns_with_the_last_good_one(cluster):
