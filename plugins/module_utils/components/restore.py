@@ -18,6 +18,7 @@ from ..procedures.restore_stages import (
     is_untouched,
     needs_goal,
     state_at,
+    uses_first_volume,
 )
 from . import restore_proof, restore_staging, restore_survey, restore_switch, restore_undo
 from .restore_hold import hold_for_restore
@@ -111,6 +112,9 @@ def _work(ctx: Pass, run: Run, restore: Object | None) -> Outcome:
         return Outcome(error="the cluster was deleted")
     if needs_goal(stage, run.route) and run.goal is None:
         return Outcome(error="it was begun by release 0.1.0, so its replay cannot be checked")
+    if uses_first_volume(stage) and (loss := restore_switch.loss_of_volume(ctx, run)):
+        run.volume_replaced = True
+        return Outcome(error=loss)
     try:
         return _WORK[stage](ctx, run)
     except CannotCreateError as error:
@@ -130,6 +134,10 @@ def _finish(ctx: Pass, run: Run) -> None:
 
 def _comments(run: Run) -> str:
     progress = run.progress
+    if progress.stage == Stage.FAILED and run.volume_replaced:
+        return (
+            f"{progress.error}. Old data may have gone with that volume: see the cluster's status"
+        )
     if progress.stage == Stage.FAILED:
         return f"{progress.error}. The cluster keeps its old data"
     if progress.stage == Stage.SUCCEEDED:

@@ -34,6 +34,8 @@ class Run:
     # The first member's claim: its UID, and whether it had to be made for this restore.
     claim: str = ""
     made_claim: bool = False
+    # The claim or its files were lost or exchanged midway, and the old data on it with them.
+    volume_replaced: bool = False
     # The record of the old data's history.
     history: Object | None = None
     # What was done to the old members: the UIDs of those made read-only, and refusing queries.

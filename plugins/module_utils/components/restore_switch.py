@@ -26,6 +26,7 @@ from ..passes.diagnosis import explain
 from ..passes.health import is_observed, is_serving, is_stopped, live_workload
 from ..passes.members import data_claims, members
 from ..procedures.crash_report import RECOVERY_MARKER
+from ..procedures.members import Phase
 from ..procedures.restore_stages import DONE, Outcome
 from ..spec.duration import format_duration
 from ..sql.restore_checks import gtids_before_replay
@@ -35,8 +36,6 @@ from .restore_jobs import create, restore_of, run_job
 from .restore_record import Run, save_run, set_mark
 from .restore_staging import unreachable_member
 from .users import forget_applied
-
-_VOLUME_LOST = Outcome(error="the first member's claim was deleted")
 
 
 def await_stop(ctx: Pass, _run: Run) -> Outcome:
@@ -68,8 +67,6 @@ def stop(ctx: Pass, run: Run) -> Outcome:
 
 
 def swap(ctx: Pass, run: Run) -> Outcome:
-    if not has_its_claim(ctx, run):
-        return _VOLUME_LOST
     outcome = run_job(ctx, run, swap_job(ctx.cluster, run.plan), restore_of(run))
     if outcome == DONE:
         announce_restore(ctx)
@@ -78,8 +75,6 @@ def swap(ctx: Pass, run: Run) -> Outcome:
 
 
 def start(ctx: Pass, run: Run) -> Outcome:
-    if not has_its_claim(ctx, run):
-        return _VOLUME_LOST
     if is_serving(ctx):
         return _check_volume(ctx, run)
     pod = next(iter(ctx.pods("pxc")), None)
@@ -116,13 +111,12 @@ def replay(ctx: Pass, run: Run) -> Outcome:
 
 
 def commit(ctx: Pass, run: Run) -> Outcome:
-    if not has_its_claim(ctx, run):
-        return _VOLUME_LOST
-    if not run.progress.mark:
+    others = [claim for claim in data_claims(ctx) if ordinal_of(claim)]
+    if not run.progress.mark or not all(map(is_terminating, others)):
         if (outcome := _check_volume(ctx, run)) != DONE:
             return outcome
         set_mark(ctx, run, timestamp(ctx.now))
-    if others := [claim for claim in data_claims(ctx) if ordinal_of(claim)]:
+    if others:
         for claim in others:
             ctx.delete(claim, why="its member will copy the restored data")
         return Outcome(waiting=f"claim {name_of(others[0])} is being deleted")
@@ -145,11 +139,21 @@ def has_its_claim(ctx: Pass, run: Run) -> bool:
     return claim is not None and claim["metadata"]["uid"] == run.claim and not is_terminating(claim)
 
 
+def loss_of_volume(ctx: Pass, run: Run) -> str:
+    """Why the first member cannot hold the restored data any more, if it cannot."""
+    if not has_its_claim(ctx, run):
+        return "the first member's claim was deleted"
+    empty = any(m.ordinal == 0 and m.phase == Phase.EMPTY for m in members(ctx))
+    return "the first member's volume has lost its files" if empty else ""
+
+
 def _check_volume(ctx: Pass, run: Run) -> Outcome:
     """A snapshot can take the place of the restored data inside the same claim."""
-    argv = ["sh", "-c", 'test -d "$0" || echo gone', _work_path(run)]
-    if "gone" not in execute(ctx.client, _first_member(ctx), "pxc", argv).stdout:
-        return DONE
+    argv = ["sh", "-c", 'test -d "$0" && echo there || echo gone', _work_path(run)]
+    answer = execute(ctx.client, _first_member(ctx), "pxc", argv).stdout.strip()
+    if answer != "gone":
+        return DONE if answer == "there" else Outcome(waiting="the first member is to answer")
+    run.volume_replaced = True
     cause = "the first member's files were exchanged during a restore"
     if run.history:
         # It has run alone on those files, so its position no longer tells which rows it has.

@@ -47,6 +47,8 @@ def reinstate(ctx: Pass, run: Run) -> Outcome:
     claim = first_members_claim(ctx)
     if claim and run.made_claim and has_its_claim(ctx, run):
         ctx.delete(claim, why="it was made for the restore")
+    elif not run.made_claim and not has_its_claim(ctx, run):
+        run.volume_replaced = True
     reinstate_lineage(ctx, run.history)
     return DONE
 

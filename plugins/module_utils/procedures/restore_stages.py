@@ -113,6 +113,10 @@ def keeps_clients_out(stage: Stage) -> bool:
     return stage in _FENCED
 
 
+def uses_first_volume(stage: Stage) -> bool:
+    return stage in (Stage.SWAP, *_ONE_MEMBER)
+
+
 def needs_goal(stage: Stage, route: Route) -> bool:
     return route.replay and stage in _SURVEYED
 
