@@ -23,12 +23,9 @@ class Container:
         return self
 
     @classmethod
-    def of(cls, spec, pod_name):
+    def of(cls, spec):
         words = (*spec.get("command", ()), *spec.get("args", ()))
-        env = {
-            entry["name"]: pod_name if _names_pod(entry) else entry.get("value", "")
-            for entry in spec.get("env", ())
-        }
+        env = {entry["name"]: entry.get("value", "") for entry in spec.get("env", ())}
         return cls(
             spec["name"],
             spec["image"],
@@ -36,10 +33,6 @@ class Container:
             {name: value.replace("$$", "$") for name, value in env.items()},
             tuple((mount["name"], mount["mountPath"]) for mount in spec.get("volumeMounts", ())),
         )
-
-
-def _names_pod(variable):
-    return variable.get("valueFrom", {}).get("fieldRef", {}).get("fieldPath") == "metadata.name"
 
 
 @dataclass(eq=False)
@@ -52,6 +45,7 @@ class Box:
     is_member: bool
     volumes: dict
     config_maps: dict
+    synced: int
     tmp: dict = field(default_factory=dict)
     turn: int = 0
     process: object = None
@@ -125,7 +119,7 @@ class Kubelet:
         box = self.boxes[name] = Box(
             name,
             pod["metadata"]["uid"],
-            tuple(Container.of(container, name) for container in containers),
+            tuple(map(Container.of, containers)),
             is_member=pod["metadata"]["ownerReferences"][0]["kind"] == "StatefulSet",
             volumes={
                 volume["name"]: disks[volume["persistentVolumeClaim"]["claimName"]]
@@ -133,6 +127,7 @@ class Kubelet:
                 if "persistentVolumeClaim" in volume
             },
             config_maps=self._config_maps(pod),
+            synced=self._api.now,
         )
         self._show(box, self._api.update(pod | {"spec": spec | {"nodeName": "node"}}))
 
@@ -159,7 +154,10 @@ class Kubelet:
         busy = False
         if box.is_running:
             in_init = box.turn < len(box.containers) - 1
-            busy = in_init and self._refresh_config_maps(box, pod)
+            if in_init or box.process.is_held:
+                busy = self._refresh_config_maps(box, pod)
+            elif self._api.now >= box.synced + 2 * _SYNC_SECONDS and not box.cut_off:
+                box.config_maps, box.synced = self._config_maps(pod), self._api.now
             busy |= box.process.step()
         if not box.is_running:
             busy |= self._start_next(box, pod)

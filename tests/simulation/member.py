@@ -29,11 +29,9 @@ class Member(Process):
         self.files = self.mounts()[DATA_PATH]
         self.server = None
         self.waiting = self.chosen = False
-        self._peers = world.kubelet.peers_of(box)
-        self._due = world.api.now + self._time_to_ask_peers()
         self._last_primary = None
-        if not world.percona:
-            box.tmp.pop(_MARKER, None)
+        self.is_held = container.command[1] == "-c"
+        self._approach()
 
     @property
     def is_ready(self):
@@ -43,6 +41,8 @@ class Member(Process):
     def step(self):
         if self.server:
             return self._serve()
+        if self.is_held:
+            return self._approach()
         if self.world.api.now < self._due:
             return True
         if not self.waiting:
@@ -65,7 +65,7 @@ class Member(Process):
         if self.server:
             self.world.galera.stop(self.server)
             self.exit(0)
-        elif not self.world.percona:
+        elif self.is_held or not self.world.percona:
             # Theirs is process 1 and sets no trap, so the signal does nothing.
             self.exit(143)
 
@@ -81,6 +81,19 @@ class Member(Process):
             proc["net/tcp"] = "0: 00000000:11D7 00000000:0000 0A\n"
             proc["1/fd/galera.cache" if searching else "1/fd/ibdata1"] = ""
         return super().mounts() | {"/proc": proc}
+
+    def _approach(self):
+        """Runs the script that stands before the entrypoint. Whether the entrypoint has begun."""
+        if self.is_held:
+            result = self.run_script(self.container.command[:3])
+            assert not result.code, result
+            self.log, self.is_held = result.stdout, result.sleeping
+        if not self.is_held:
+            self._peers = self.world.kubelet.peers_of(self.box)
+            self._due = self.world.api.now + self._time_to_ask_peers()
+            if not self.world.percona:
+                self.box.tmp.pop(_MARKER, None)
+        return not self.is_held
 
     def _serve(self):
         now, server = self.world.api.now, self.server

@@ -8,6 +8,8 @@ from tests.simulation.galera import CLIENT_PORT
 class Process:
     is_ready = True
     server = None
+    # A script waits before the container's program.
+    is_held = False
 
     def __init__(self, world, box, container):
         self.world, self.box, self.container = world, box, container
@@ -40,6 +42,11 @@ class Process:
         found = {path: volumes[name] for name, path in self.container.mounts if name in volumes}
         return found | {"/tmp": self.box.tmp, "/proc": {}}
 
+    def run_script(self, argv):
+        """With the container's variables that the script names."""
+        env = self.container.env | {"HOSTNAME": self.box.name}
+        return self.execute(argv, [item for item in env.items() if item[0] in argv[2]])
+
     def execute(self, argv, env=()):
         """Runs the real command. It is shown only the mounts and keys that it names."""
         text = " ".join([*argv, *(value for _name, value in env)])
@@ -59,7 +66,7 @@ class Script(Process):
     """A container whose command is a script of the collection."""
 
     def step(self):
-        result = self.execute(self.container.command, self.container.env.items())
+        result = self.run_script(self.container.command)
         self.log = result.stdout + result.stderr
         if not result.sleeping:
             self.exit(result.code)

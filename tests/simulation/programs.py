@@ -73,7 +73,7 @@ _BY_NAME = {
 def program_of(container):
     """None for an init container that only copies scripts."""
     command = container.command
-    if command[1:2] == ("-c",):
+    if command[1:2] == ("-c",) and container.name != "pxc":
         # What follows a script is its name, or the image's program that it wraps.
         return _BY_NAME[command[3].rpartition("/")[2]] if command[3:] else Script
     if command[1:] == ("recover",):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.simulation.search import run_episode
-from tests.simulation.sequence import Sequence, shrink, simulating, violation_in
+from tests.simulation.sequence import Sequence, shrink, simulating, violation_in, world_after
 
 EPISODES = 24
 # Each of these once ended in a loss or an outage.
@@ -27,6 +27,7 @@ FOUND = [
     "quick_passes 7, accept_loss",
     "bundled 3 binlogs: back_up, calm, restore newest latest, passes_then_wait 3, cut_off 0, "
     "cut_off 2, passes_then_wait 2",
+    "percona 3: write, lose_claim 0 1, wait, late_volume 1 2, crash 0",
     *(
         f"{image} 1 binlogs: write, back_up, calm, snapshot, write, idle, roll_back 0, deploy, "
         "write, restore newest latest"
@@ -51,3 +52,20 @@ def test_no_sequence_breaks_an_invariant(number):
 @pytest.mark.parametrize("text", FOUND)
 def test_a_sequence_that_once_failed_passes(text):
     assert violation_in(Sequence.parse(text)) is None
+
+
+@pytest.mark.parametrize("fault", ["wipe_volume 0", "lose_claim 0"])
+def test_a_restore_that_loses_its_volume_at_the_end_fails_and_makes_room_for_the_next(fault):
+    begun = Sequence.parse(
+        "bundled 3 binlogs: write, back_up, calm, restore newest, passes_then_wait 1, passes 5"
+    )
+
+    def status(*more):
+        (restore,) = world_after(begun.then(*more)).api.all("PerconaXtraDBClusterRestore")
+        return restore["status"]
+
+    assert status()["comments"] == "delete the old data"
+    assert status(fault, "calm")["state"] == "Failed"
+    assert "keeps its old data" not in status(fault, "calm")["comments"]
+    again = world_after(begun.then(fault, "calm", "restore newest", "calm"))
+    assert [server.data.rows for server in again.writable()] == [1] * 3

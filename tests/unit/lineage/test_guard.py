@@ -33,8 +33,10 @@ def run_guard(folder, record, *, tables, state, peer, crashed=False):
         (tools / tool).chmod(0o755)
     pod = stateful_set(cluster_with({}), lambda *_: None)["spec"]["template"]["spec"]
     *shell, script = pod["initContainers"][-1]["command"]
-    script = script.replace("/var/lib/mysql", str(data)).replace("/history/", f"{history}/")
-    env = {"PATH": f"{tools}:{os.environ['PATH']}", "POD": "db-pxc-0"}
+    script = script.replace("/var/lib/mysql", str(data)).replace(
+        "/etc/founding-guard", str(history)
+    )
+    env = {"PATH": f"{tools}:{os.environ['PATH']}", "HOSTNAME": "db-pxc-0"}
     ended = subprocess.run([*shell, script], env=env, capture_output=True, text=True, check=False)
     assert not ended.stderr
     if ended.returncode:
