@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ansible_collections.pxc.k8s.plugins.module_utils.spec import crd_revision
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import crds, digest_of
+from ansible_collections.pxc.k8s.plugins.module_utils._spec import crd_revision
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.crds import crds, digest_of
 
 from . import kubernetes_fields, kustomize, reference
 
@@ -25,10 +25,10 @@ def generated_files() -> dict[str, str]:
     revision = crd_revision.CRD_REVISION + (digest != crd_revision.CRD_DIGEST)
     pages = reference.pages() | kustomize.files(revision)
     return pages | {
-        "plugins/module_utils/spec/crd_revision.py": REVISION.format(
+        "plugins/module_utils/_spec/crd_revision.py": REVISION.format(
             revision=revision, digest=digest
         ),
-        "plugins/module_utils/spec/kubernetes_fields.py": kubernetes_fields.render(),
+        "plugins/module_utils/_spec/kubernetes_fields.py": kubernetes_fields.render(),
     }
 
 

@@ -9,7 +9,7 @@ import re
 import textwrap
 from typing import Annotated, get_args, get_origin
 
-from ansible_collections.pxc.k8s.plugins.module_utils.spec import kubernetes_types
+from ansible_collections.pxc.k8s.plugins.module_utils._spec import kubernetes_types
 from kubernetes import client
 
 # The models call a quantity `str`, and an integer-or-string `object`.

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.operator import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.pruning import SPARED
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.yaml_stream import yaml_stream
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.manifests.deployment import (
     Installation,
     operator_objects,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.pruning import SPARED
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.yaml_stream import yaml_stream
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import REVISION_ANNOTATION, crds
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.crds import REVISION_ANNOTATION, crds
 
 HEADER = "# Written by `make generate`: do not edit.\n"
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ansible_collections.pxc.k8s.plugins.module_utils.spec import limits, timings, versions
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.backup import BackupSpec
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster_spec import ClusterSpec
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.descriptions import describe_field
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.restore import RestoreSpec
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.shapes import fields_of
+from ansible_collections.pxc.k8s.plugins.module_utils._spec import limits, timings, versions
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.backup import BackupSpec
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster_spec import ClusterSpec
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.descriptions import describe_field
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.restore import RestoreSpec
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.shapes import fields_of
 
-NOTICE = "<!-- Written by `make generate` from plugins/module_utils/spec/. Do not edit. -->"
+NOTICE = "<!-- Written by `make generate` from plugins/module_utils/_spec/. Do not edit. -->"
 OWN_PAGE = ("pxc", "haproxy", "proxysql", "backup", "extensions")
 
 INDEX = f"""# Resource reference

@@ -31,4 +31,4 @@ jobs:
       - run: docker build --file images/operator/Containerfile --tag operator .
       - run: >-
           docker run --rm --entrypoint python3 operator
-          -m ansible_collections.pxc.k8s.plugins.module_utils.operator.watcher --help
+          -m ansible_collections.pxc.k8s.plugins.module_utils._operator.watcher --help

@@ -39,9 +39,9 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..module_utils.errors import PxcError
-from ..module_utils.kube.desired import object_hash
-from ..module_utils.spec.documents import load_documents
+from ..module_utils._base.errors import PxcError
+from ..module_utils._kube.desired import object_hash
+from ..module_utils._spec.documents import load_documents
 from ..plugin_utils.plain import plain
 
 

@@ -71,12 +71,12 @@ restarts:
 
 from typing import Any
 
-from ..module_utils.errors import PxcError
-from ..module_utils.operator.percona import refuse_beside_percona, refuse_replacing_crds
-from ..module_utils.passes.deploy import open_deployment, open_stored
-from ..module_utils.passes.deploy_result import applied_result, plan_result
-from ..module_utils.spec.bundle import sort_documents
-from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._base.errors import PxcError
+from ..module_utils._core.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._engine.commands.deploy import open_deployment, open_stored
+from ..module_utils._engine.commands.deploy_result import applied_result, plan_result
+from ..module_utils._operator.percona import refuse_beside_percona, refuse_replacing_crds
+from ..module_utils._spec.bundle import sort_documents
 
 ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "definition": {"type": "raw"},

@@ -44,10 +44,10 @@ changes:
 
 from typing import Any
 
-from ..module_utils.passes.order import ROLES
-from ..module_utils.passes.runner import dry_pass, read_cluster, run_pass
-from ..module_utils.passes.targets import CLUSTERS_OPTION, Journal, targets
-from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._core.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._engine.order import ROLES
+from ..module_utils._engine.runner import dry_pass, read_cluster, run_pass
+from ..module_utils._engine.targets import CLUSTERS_OPTION, Journal, targets
 
 ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "clusters": CLUSTERS_OPTION,

@@ -91,9 +91,9 @@ cluster:
 
 from typing import Any
 
-from ..module_utils.passes.overview import as_table, overview
-from ..module_utils.passes.runner import read_cluster
-from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._core.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._engine.commands.overview import as_table, overview
+from ..module_utils._engine.runner import read_cluster
 
 ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "name": {"type": "str", "required": True},

@@ -56,11 +56,11 @@ clusters:
 
 from typing import Any
 
-from ..module_utils.passes.runner import dry_pass, read_cluster, run_pass
-from ..module_utils.passes.settle import blocked_error, settle, settle_briefly
-from ..module_utils.passes.summary import announce, outcome_of
-from ..module_utils.passes.targets import CLUSTERS_OPTION, Journal, targets
-from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._core.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._engine.runner import dry_pass, read_cluster, run_pass
+from ..module_utils._engine.settle import blocked_error, settle, settle_briefly
+from ..module_utils._engine.summary import announce, outcome_of
+from ..module_utils._engine.targets import CLUSTERS_OPTION, Journal, targets
 
 ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "clusters": CLUSTERS_OPTION,

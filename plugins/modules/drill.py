@@ -65,8 +65,8 @@ drill:
 
 from typing import Any
 
-from ..module_utils.passes.drill_request import run_drill
-from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._core.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._engine.commands.drill import run_drill
 
 ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "name": {"type": "str", "required": True},

@@ -179,20 +179,20 @@ objects:
 import re
 from typing import Any
 
-from ..module_utils.errors import PxcError
-from ..module_utils.kube.batch import (
+from ..module_utils._base.errors import PxcError
+from ..module_utils._base.objects import Object, describe, dig, name_of
+from ..module_utils._core.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._kube.batch import (
     PLAYBOOK_MANAGER,
     Applied,
     BatchError,
     Wait,
     reconcile_objects,
 )
-from ..module_utils.kube.conditions import check_syntax
-from ..module_utils.kube.diff import ansible_diff, masked
-from ..module_utils.kube.reconciler import Policy
-from ..module_utils.kube.recreate import DEFAULT_KINDS, IMMUTABLE_MESSAGES, Recreate
-from ..module_utils.objects import Object, describe, dig, name_of
-from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._kube.conditions import check_syntax
+from ..module_utils._kube.diff import ansible_diff, masked
+from ..module_utils._kube.reconciler import Policy
+from ..module_utils._kube.recreate import DEFAULT_KINDS, IMMUTABLE_MESSAGES, Recreate
 
 _PROPAGATION = {
     "type": "str",

@@ -53,8 +53,8 @@ hash:
 
 from typing import Any
 
-from ..module_utils.kube.desired import object_hash
-from ..module_utils.task import Task, run_module
+from ..module_utils._core.task import Task, run_module
+from ..module_utils._kube.desired import object_hash
 
 LIBRARIES = ()
 ARGUMENT_SPEC = {

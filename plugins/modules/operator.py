@@ -118,14 +118,14 @@ held:
 
 from typing import Any
 
-from ..module_utils.manifests.operator import Installation, operator_objects
-from ..module_utils.operator import install, percona, takeover
-from ..module_utils.operator.readiness import await_operator
-from ..module_utils.operator.removal import remove_installed
-from ..module_utils.operator.settings import installation_of
-from ..module_utils.operator.uninstall import uninstall
-from ..module_utils.passes.targets import Journal
-from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._core.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._engine.targets import Journal
+from ..module_utils._operator import install, percona, takeover
+from ..module_utils._operator.manifests.deployment import Installation, operator_objects
+from ..module_utils._operator.readiness import await_operator
+from ..module_utils._operator.removal import remove_installed
+from ..module_utils._operator.settings import installation_of
+from ..module_utils._operator.uninstall import uninstall
 
 ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},

@@ -47,9 +47,9 @@ changed:
 
 from typing import Any
 
-from ..module_utils.operator.concerns import RESOURCES
-from ..module_utils.operator.marks import is_marked, unmark
-from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._core.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._operator.concerns import RESOURCES
+from ..module_utils._operator.marks import is_marked, unmark
 
 _KINDS = {kind.kind: kind for kind in RESOURCES}
 

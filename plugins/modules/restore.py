@@ -109,9 +109,9 @@ changes:
 
 from typing import Any
 
-from ..module_utils.operator.percona import refuse_beside_percona
-from ..module_utils.passes.restore_request import restore_cluster
-from ..module_utils.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._core.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._engine.commands.restore import restore_cluster
+from ..module_utils._operator.percona import refuse_beside_percona
 
 ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "name": {"type": "str", "required": True},

@@ -18,9 +18,9 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 from ansible.utils.unsafe_proxy import wrap_var
 
-from ..module_utils.errors import PxcError
-from ..module_utils.spec.documents import load_documents
-from ..module_utils.task import ALL_LIBRARIES, Task, missing_libraries
+from ..module_utils._base.errors import PxcError
+from ..module_utils._core.task import ALL_LIBRARIES, Task, missing_libraries
+from ..module_utils._spec.documents import load_documents
 from .plain import plain
 
 

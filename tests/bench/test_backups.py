@@ -4,8 +4,8 @@ import threading
 import time
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import is_ready
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import is_ready
 
 from tests.bench.timing import seconds, show
 

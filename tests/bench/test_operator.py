@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import dig, is_ready
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import dig, is_ready
 
 from lab import faults
 from lab.shell import wait_until

@@ -3,7 +3,7 @@
 import os
 
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.batch import reconcile_objects
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.batch import reconcile_objects
 
 from tests.bench.distant import distant_kubeconfig
 from tests.bench.timing import (

@@ -3,7 +3,7 @@
 import runpy
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.yaml_stream import yaml_stream
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.yaml_stream import yaml_stream
 
 from tests.support.rendering import CONFORMANCE, conformance_cases, rendered_case
 

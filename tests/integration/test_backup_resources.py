@@ -4,8 +4,10 @@ import json
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.backup import run_backup_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.commands.backup_pass import (
+    run_backup_pass,
+)
 
 from lab.shell import wait_until
 from tests.support.backups import DELETE, back_up, s3_secret, s3_storage

@@ -6,12 +6,16 @@ import subprocess
 from datetime import UTC, datetime
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.collector_scripts import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.decisions.chain import (
+    read_chain,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.decisions.gaps import (
+    read_collected,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.manifests.collector_scripts import (
     INSPECT,
     LIST,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.binlog_chain import read_chain
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.binlogs import read_collected
 
 from lab import stores
 from tests.support.stores import put

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import crds
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load_documents
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.crds import crds
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.documents import load_documents
 
 from lab.shell import LabError, wait_until
 from tests.support.quantities import SPELLINGS

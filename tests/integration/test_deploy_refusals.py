@@ -6,7 +6,7 @@ import socket
 
 import pytest
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.runner import run_pass
 
 from tests.support.cluster import LabCluster, run_playbook
 

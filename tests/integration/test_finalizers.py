@@ -1,13 +1,13 @@
 """What the deletion of a cluster's resource may take with it. No node takes the pods."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.components.finalizers import delete_data
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import is_terminating
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import dry_pass, run_pass
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.teardown import tear_down
-from ansible_collections.pxc.k8s.plugins.module_utils.task import Task
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import is_terminating
+from ansible_collections.pxc.k8s.plugins.module_utils._core.task import Task
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.commands.teardown import tear_down
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.finalizers import delete_data
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.runner import dry_pass, run_pass
 
 from tests.support.podless import NOWHERE, Podless, reasons, resource, storage
 

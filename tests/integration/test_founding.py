@@ -1,7 +1,7 @@
 """When the guard and the permit to found a cluster come and go. No node takes the pods."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
 
 from lab.shell import wait_until
 from tests.support.podless import Podless

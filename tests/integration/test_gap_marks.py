@@ -5,8 +5,8 @@ import subprocess
 from base64 import b64encode
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.restore_gap_marks import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.manifests.gap_marks import (
     READ,
     WRITE,
     mark_path,

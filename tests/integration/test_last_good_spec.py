@@ -6,9 +6,9 @@ import json
 import os
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import dry_pass, run_pass
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.problems import SpecError
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.runner import dry_pass, run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.problems import SpecError
 
 from tests.support.podless import Podless, reasons, storage
 

@@ -3,30 +3,33 @@
 import re
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.components import pxc
-from ansible_collections.pxc.k8s.plugins.module_utils.components.history import (
-    read_lineage,
-    write_lineage,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.components.history_keeping import keep_history
-from ansible_collections.pxc.k8s.plugins.module_utils.components.recovery import recover
-from ansible_collections.pxc.k8s.plugins.module_utils.components.rollout import roll_out
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.secrets import applied_users_secret
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import encode_data, secret_data
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.members import ask_members
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.secrets import (
-    read_secret,
-    write_secret,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures import declared_users
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage import Choice
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import encode_data, secret_data
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import (
     Member,
     Phase,
     Position,
 )
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.secrets import (
+    applied_users_secret,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._core.members import ask_members
+from ansible_collections.pxc.k8s.plugins.module_utils._core.secrets import read_secret, write_secret
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions import (
+    declared_users,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.histories import (
+    Choice,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.keeping import keep_history
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.record import (
+    read_lineage,
+    write_lineage,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.members import steps
+from ansible_collections.pxc.k8s.plugins.module_utils._features.members.rollout import roll_out
+from ansible_collections.pxc.k8s.plugins.module_utils._features.recovery.steps import recover
 
 from tests.support.members import recorded
 from tests.support.podless import Podless, reasons, storage
@@ -154,7 +157,7 @@ def test_users_are_applied_again_after_a_start_without_the_old_data(namespace):
         db.run(role)
     ctx = db.plan("config_maps")
     note_a_user_as_applied(ctx)
-    pxc.reconcile(ctx)
+    steps.reconcile(ctx)
     assert not is_user_noted_as_applied(ctx)
 
 

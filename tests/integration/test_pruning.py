@@ -1,8 +1,8 @@
 """What an Argo CD Application that is named like the cluster would delete."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.labels import cluster_labels
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.labels import cluster_labels
 
 from lab.shell import wait_until
 from tests.support.kube_objects import secret

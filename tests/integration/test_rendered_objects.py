@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.batch import reconcile_objects
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import ApiError, Client
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import describe
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import describe
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.batch import reconcile_objects
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import ApiError, Client
 
 from tests.support.cert_manager_crds import cert_manager_crds
 from tests.support.rendering import CONFORMANCE, conformance_cases, rendered, rendered_case

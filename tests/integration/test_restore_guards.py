@@ -5,8 +5,8 @@ import re
 
 import pytest
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import dig
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import dig
 
 from tests.support.backups import s3_storage
 from tests.support.cluster import ROOT, LabCluster

@@ -5,12 +5,16 @@ import subprocess
 from urllib.parse import quote
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.restore_gap_marks import WRITE
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.restore_survey import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.manifests.gap_marks import (
+    WRITE,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions.survey import (
+    read_survey,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.manifests.survey import (
     SURVEY,
     survey_arguments,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_survey import read_survey
 
 from lab import stores
 from tests.support.stores import put

@@ -1,17 +1,17 @@
 """Which images a cluster that has data is given. No node takes the pods."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.components.history import write_lineage
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.context import Pass
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.teardown import tear_down
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._core.context import Pass
+from ansible_collections.pxc.k8s.plugins.module_utils._core.task import Task
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.commands.teardown import tear_down
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.histories import (
     Cause,
     History,
     Lineage,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.problems import SpecError
-from ansible_collections.pxc.k8s.plugins.module_utils.task import Task
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.record import write_lineage
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.problems import SpecError
 
 from tests.support.podless import Podless, reasons
 from tests.support.version_service import version_service

@@ -1,10 +1,10 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.components import tls
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.certificates import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._core.context import Pass
+from ansible_collections.pxc.k8s.plugins.module_utils._features.tls import steps
+from ansible_collections.pxc.k8s.plugins.module_utils._features.tls.manifests import (
     cert_manager_objects,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.context import Pass
 
 from tests.support.cert_manager import CertManager, installed_crds, webhook
 from tests.support.certificates import certify, secret_of
@@ -69,11 +69,11 @@ def test_a_slow_or_failing_cert_manager_is_waited_for_and_never_replaced(db):
     manager.report("db-ssl", type="Issuing", status="False", reason="Failed", message="no quota")
     assert "no quota" in db.run("tls").blocked[0].message
     assert not db.versions(kinds.SECRET)
-    assert not tls.is_issued(db.plan("tls"))
+    assert not steps.is_issued(db.plan("tls"))
     manager.sync()
     db.run("tls")
     assert db.run("tls").settled
-    assert tls.is_issued(db.plan("tls"))
+    assert steps.is_issued(db.plan("tls"))
 
 
 def test_an_unclear_answer_chooses_nothing(db):
@@ -159,6 +159,6 @@ def test_perconas_objects_are_adopted_unchanged_and_can_be_deleted(namespace, mo
     members.settle(manager.sync)
     assert (members.rolls, db.versions(kinds.CERTIFICATE)) == (0, before)
     issuer(db, "corporate")
-    tls.delete_certificates(Pass(db.client, db.resource, db.cluster, dry=False))
+    steps.delete_certificates(Pass(db.client, db.resource, db.cluster, dry=False))
     assert not db.versions(kinds.CERTIFICATE)
     assert list(db.versions(kinds.ISSUER)) == list(db.versions(kinds.SECRET)) == ["corporate"]

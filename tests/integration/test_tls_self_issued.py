@@ -1,18 +1,18 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.components import tls
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.certificates import (
-    certificate_requests,
-    tls_secret,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.labels import cluster_labels
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import timestamp
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.context import Pass
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.issuance import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import timestamp
+from ansible_collections.pxc.k8s.plugins.module_utils._core.context import Pass
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.labels import cluster_labels
+from ansible_collections.pxc.k8s.plugins.module_utils._features.tls import steps
+from ansible_collections.pxc.k8s.plugins.module_utils._features.tls.decisions.issuance import (
     issue,
     new_authority,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.tls.manifests import (
+    certificate_requests,
+    tls_secret,
 )
 from cryptography.hazmat.primitives.hashes import SHA256
 
@@ -183,7 +183,7 @@ def test_a_lost_secret_of_perconas_is_not_replaced_under_running_members(db):
     db.start_members()
     db.client.delete(db.get(kinds.SECRET, "db-ssl-internal"))
     assert "could not rejoin" in db.run("tls").blocked[0].message
-    assert not tls.is_issued(db.plan("tls"))
+    assert not steps.is_issued(db.plan("tls"))
 
 
 def test_adopted_certificates_stay_until_the_user_asks_for_something_new(db, monkeypatch):
@@ -206,7 +206,7 @@ def test_a_users_certificate_is_reported_and_never_touched(db, age, warned):
     before = db.versions(kinds.SECRET)
     assert reasons(db.run("tls").warnings) == [f"Certificate{word}" for word in warned]
     assert db.versions(kinds.SECRET) == before
-    assert tls.is_issued(db.plan("tls"))
+    assert steps.is_issued(db.plan("tls"))
     assert list(db.plan("tls").status["extensions"]["certificates"]) == ["db-ssl"]
 
 
@@ -228,7 +228,7 @@ def test_the_finalizer_spares_what_the_user_supplied(db):
     db.put(secret_of("db-ssl-internal", like_a_users()))
     db.run("tls")
     assert len(db.versions(kinds.SECRET)) == 3
-    tls.delete_certificates(Pass(db.client, db.resource, db.cluster, dry=False))
+    steps.delete_certificates(Pass(db.client, db.resource, db.cluster, dry=False))
     assert list(db.versions(kinds.SECRET)) == ["db-ssl-internal"]
 
 

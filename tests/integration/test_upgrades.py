@@ -1,6 +1,6 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.components import versions
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._features.upgrades import steps
 
 from tests.support.podless import Podless, reasons
 from tests.support.version_service import version_service
@@ -35,8 +35,8 @@ def running_image(db):
 
 
 def pretend_serving(monkeypatch):
-    monkeypatch.setattr(versions, "is_serving", lambda ctx: True)
-    monkeypatch.setattr(versions, "is_rolled_out", lambda ctx, component: True)
+    monkeypatch.setattr(steps, "is_serving", lambda ctx: True)
+    monkeypatch.setattr(steps, "is_rolled_out", lambda ctx, component: True)
 
 
 @pytest.mark.parametrize("apply", ["disabled", "Never", None])

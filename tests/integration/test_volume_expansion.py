@@ -1,12 +1,12 @@
 """Real claims and StatefulSets; the test plays the storage driver."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.components import volume_growth
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.streams import ExecResult
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import dig
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.problems import SpecError
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import dig
+from ansible_collections.pxc.k8s.plugins.module_utils._features.volumes import growth
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.streams import ExecResult
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.problems import SpecError
 
 from lab.shell import wait_until
 from tests.support.podless import Podless, reasons, storage
@@ -159,7 +159,7 @@ def test_growth_goes_one_step_at_a_time_up_to_the_cap(db, monkeypatch):
         measured.append(argv)
         return ExecResult(0, f"/dev/x 1000000 {used} {1_000_000 - used} 0% /var/lib/mysql", "")
 
-    monkeypatch.setattr(volume_growth, "execute", df)
+    monkeypatch.setattr(growth, "execute", df)
     db.run("pxc")
     assert not measured
     db.edit(extensions={"volumeGrowth": {"step": "1Gi", "max": "2560Mi"}})

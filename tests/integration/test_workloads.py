@@ -1,12 +1,12 @@
 """Passes over a cluster whose pods no scheduler places, so that only the objects are at stake."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.batch import reconcile_objects
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import is_terminating, name_of
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.crds import due_crds
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import dry_pass, run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import is_terminating, name_of
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.crds import due_crds
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.runner import dry_pass, run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.batch import reconcile_objects
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
 
 from lab.shell import wait_until
 from tests.support.rendering import PROXYSQL

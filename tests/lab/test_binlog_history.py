@@ -4,8 +4,8 @@ import threading
 from contextlib import suppress
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import condition_of, dig
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import SqlError
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import condition_of, dig
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import SqlError
 
 from lab import faults, stores
 from lab.shell import wait_until

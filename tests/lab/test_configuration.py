@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
 
 from lab.faults import kill_containers
 from lab.shell import wait_until

@@ -6,7 +6,7 @@ import re
 from contextlib import contextmanager
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import is_ready
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import is_ready
 
 from lab.faults import claim_directory, container_frozen, kill_containers
 from lab.shell import wait_until

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.runner import run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
 
 from lab.faults import kill_containers
 from lab.shell import wait_until

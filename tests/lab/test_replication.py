@@ -1,7 +1,7 @@
 """A channel between two clusters."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import SqlError
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import SqlError
 
 from lab.shell import side_by_side, wait_until
 from tests.support.accounts import one_pass, set_passwords, settle

@@ -3,8 +3,10 @@
 import os
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import condition_of
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_stages import Stage
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import condition_of
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions.stages import (
+    Stage,
+)
 
 from lab import faults
 from lab.shell import wait_until

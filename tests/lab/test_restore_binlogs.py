@@ -1,7 +1,7 @@
 """Each kind of point in time, gaps, another cluster with other passwords, and scheduled drills."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import condition_of
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import condition_of
 
 from lab.shell import wait_until
 from tests.support.backups import azure_storage, backups_of

@@ -1,7 +1,9 @@
 """Restores of one member that fail at each stage, and the requests that are refused."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_stages import Stage
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions.stages import (
+    Stage,
+)
 
 from tests.support.cluster import ONE_MEMBER, merged
 from tests.support.restores import (

@@ -3,7 +3,9 @@
 import subprocess
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_stages import Stage
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions.stages import (
+    Stage,
+)
 
 from lab import faults
 from lab.shell import wait_until

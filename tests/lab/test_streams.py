@@ -2,9 +2,9 @@ import hashlib
 import threading
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import ApiError, Client
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.streams import execute, open_socket
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import is_ready
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import is_ready
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import ApiError, Client
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.streams import execute, open_socket
 
 from lab.shell import wait_until
 from tests.support.kube_objects import SANDBOX, make

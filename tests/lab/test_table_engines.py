@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import SqlError
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import SqlError
 
 from tests.support.cluster import ONE_MEMBER, merged
 

@@ -3,7 +3,7 @@
 import ssl
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import dig
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import dig
 
 from tests.support.load import Load
 from tests.support.podless import storage

@@ -4,7 +4,7 @@ import json
 from contextlib import contextmanager
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.release import RELEASE
+from ansible_collections.pxc.k8s.plugins.module_utils._base.release import RELEASE
 
 from lab import images
 from lab.shell import wait_until

@@ -2,7 +2,7 @@
 
 from unittest.mock import patch
 
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.session import Session
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.session import Session
 
 from tests.support.accounts import (
     assert_rotated,

@@ -10,7 +10,7 @@ from functools import cache
 from hashlib import sha256
 from uuid import UUID
 
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.api_error import ApiError
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.api_error import ApiError
 
 NAMESPACE = "shop"
 CLAIM = "PersistentVolumeClaim"

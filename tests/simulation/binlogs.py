@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.collector_scripts import LIST
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.manifests.collector_scripts import (
+    LIST,
+)
 
 from tests.simulation.process import Process
 from tests.simulation.shell import MODIFIED, Result

@@ -9,17 +9,17 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 import jsonpatch
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kube import lease, reading, streams
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import ApiError, Client
-from ansible_collections.pxc.k8s.plugins.module_utils.sql import connection
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.session import Session
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._kube import lease, reading, streams
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import ApiError, Client
+from ansible_collections.pxc.k8s.plugins.module_utils._sql import connection
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.session import Session
 
 from tests.simulation.api import NAMESPACE, merged
 from tests.simulation.errors import Killed, Unmodelled
 from tests.simulation.sql import Connection
 
-_PACKAGE = kinds.__package__
+_PACKAGE = kinds.__package__.rpartition(".")[0]
 
 
 class Run(Client):

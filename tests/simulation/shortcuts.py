@@ -11,16 +11,20 @@ from functools import lru_cache
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds, objects
-from ansible_collections.pxc.k8s.plugins.module_utils.components import workload
-from ansible_collections.pxc.k8s.plugins.module_utils.kube import desired, diff, reconciler, update
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests import backup_templates, pitr, pxc
-from ansible_collections.pxc.k8s.plugins.module_utils.passes import order, runner
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures import (
-    effective_spec,
-    lineage_record,
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds, objects
+from ansible_collections.pxc.k8s.plugins.module_utils._core import stateful_sets
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions import effective_spec
+from ansible_collections.pxc.k8s.plugins.module_utils._engine import order, runner
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests import templates
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.manifests import collector
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions import (
+    record_format,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.spec import cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._features.members.manifests import (
+    stateful_set,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._kube import desired, diff, reconciler, update
+from ansible_collections.pxc.k8s.plugins.module_utils._spec import cluster
 
 from tests.simulation.edges import replace_everywhere
 
@@ -42,13 +46,13 @@ def shortcuts():
             effective_spec.effective_cluster,
             _remembered(effective_spec.effective_cluster, _status_key),
         ),
-        (backup_templates.backup_setup, _remembered(backup_templates.backup_setup, id)),
-        (pxc.stateful_set, _remembered_manifest(pxc.stateful_set)),
-        (pitr.collector_objects, _remembered_manifest(pitr.collector_objects)),
+        (templates.backup_setup, _remembered(templates.backup_setup, id)),
+        (stateful_set.stateful_set, _remembered_manifest(stateful_set.stateful_set)),
+        (collector.collector_objects, _remembered_manifest(collector.collector_objects)),
         (desired.prepare, _remembered(desired.prepare, _bytes)),
         (update.new_object, _remembered(update.new_object, _bytes)),
         (update.plan_update, _remembered_plan(update.plan_update)),
-        (lineage_record.from_record, _remembered(lineage_record.from_record, _bytes)),
+        (record_format.from_record, _remembered(record_format.from_record, _bytes)),
         (objects.dig, _dig),
         (copy, SimpleNamespace(copy=copy.copy, deepcopy=_copy)),
         # The model stores an object as it is given, and nobody reads a diff.
@@ -56,7 +60,7 @@ def shortcuts():
         (diff.masked_diff, lambda *_objects: {}),
         (diff.ansible_diff, lambda *_objects: {}),
         (reconciler._updated, lambda _before, after: reconciler.Outcome("updated", after)),
-        (workload.apply_services, _once(workload.apply_services)),
+        (stateful_sets.apply_services, _once(stateful_sets.apply_services)),
     ]
     with ExitStack() as stack:
         roles = {role: order.ROLES[role] for role in _DATA_ROLES}

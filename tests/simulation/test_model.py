@@ -4,7 +4,7 @@ import copy
 from dataclasses import replace
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.session import Session
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.session import Session
 
 from tests.simulation import shell, steps
 from tests.simulation.edges import Run

@@ -9,23 +9,22 @@ from dataclasses import replace
 from typing import NamedTuple
 from unittest.mock import patch
 
-from ansible_collections.pxc.k8s.plugins.module_utils.components import (
-    founding,
-    history,
-    history_keeping,
-    pitr_rollback,
+from ansible_collections.pxc.k8s.plugins.module_utils._core import members
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions import crash_report
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import Phase
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs import rollback
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage import founding, keeping
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage import record as history
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions import histories
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.manifests import guard
+from ansible_collections.pxc.k8s.plugins.module_utils._features.members.decisions import scaling
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions import (
+    history as restore_history,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests import founding_guard
-from ansible_collections.pxc.k8s.plugins.module_utils.passes import members
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures import (
-    crash_report,
-    lineage,
-    restore_history,
-    restore_proof,
-    restore_survey,
-    scaling,
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions import (
+    proof,
+    survey,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import Phase
 
 from tests.simulation.edges import replace_everywhere
 
@@ -39,7 +38,7 @@ class Safeguard(NamedTuple):
 
 SAFEGUARDS = {}
 # A position that is kept fresh is a second line of defence against some of these.
-_STALE_POSITION = (lineage.Lineage.advanced, lambda record, _position, _now: record)
+_STALE_POSITION = (histories.Lineage.advanced, lambda record, _position, _now: record)
 
 
 def safeguard(*faults):
@@ -54,8 +53,8 @@ def safeguard(*faults):
 def taken_out(name):
     with ExitStack() as stack:
         for real, substitute in SAFEGUARDS[name].careless():
-            if real is lineage.Lineage.advanced:
-                stack.enter_context(patch.object(lineage.Lineage, "advanced", substitute))
+            if real is histories.Lineage.advanced:
+                stack.enter_context(patch.object(histories.Lineage, "advanced", substitute))
             else:
                 replace_everywhere(stack, real, substitute)
         yield
@@ -63,14 +62,14 @@ def taken_out(name):
 
 @safeguard("backups", "crashes")
 def a_replay_must_reach_its_target():
-    checks = (restore_history.beyond_history, restore_survey.successor_in, restore_survey.shortfall)
-    for check in (*checks, restore_proof.missing):
+    checks = (restore_history.beyond_history, survey.successor_in, survey.shortfall)
+    for check in (*checks, proof.missing):
         yield check, lambda *_facts: ""
 
 
 @safeguard("backups", "snapshots")
 def an_accepted_loss_begins_a_new_history():
-    after_serving = lineage.after_serving
+    after_serving = histories.after_serving
 
     def going_back(record, position, now):
         if record.opening and record.opening.loss and record.continues(position):
@@ -80,12 +79,12 @@ def an_accepted_loss_begins_a_new_history():
 
     yield crash_report.SIGNAL_ANEW, crash_report.SIGNAL
     yield after_serving, going_back
-    yield pitr_rollback.note_rollback, lambda _ctx, _collector: None
+    yield rollback.note_rollback, lambda _ctx, _collector: None
 
 
 @safeguard("outages", "pausing", "volumes")
 def tables_without_a_state_start_no_cluster():
-    script = founding_guard._SCRIPT
+    script = guard._SCRIPT
     assert "|| mark_unsafe" in script
     yield script, script.replace("|| mark_unsafe", "|| true")
 
@@ -97,7 +96,7 @@ def a_pending_claim_is_waited_for():
 
 @safeguard("crashes", "lag", "scaling")
 def a_donor_is_not_synced():
-    safe_replicas, with_members = scaling.safe_replicas, history_keeping._with_members
+    safe_replicas, with_members = scaling.safe_replicas, keeping._with_members
 
     def trusting(found):
         return [replace(m, phase=Phase.SYNCED) if m.phase == Phase.DONOR else m for m in found]
@@ -132,5 +131,5 @@ def a_cluster_without_claims_is_not_new():
 
 
 def _accounting_for(counts):
-    unaccounted = lineage.unaccounted
+    unaccounted = histories.unaccounted
     return unaccounted, lambda record, found: list(filter(counts, unaccounted(record, found)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ansible_collections.pxc.k8s.plugins.module_utils.passes import runner
+from ansible_collections.pxc.k8s.plugins.module_utils._engine import runner
 
 from tests.simulation.api import NAMESPACE, Api, merged
 from tests.simulation.controllers import run_controllers

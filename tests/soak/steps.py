@@ -4,7 +4,7 @@ import threading
 import time
 from contextlib import suppress
 
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
 
 from lab.shell import wait_until
 from tests.support import scenarios, volumes

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.context import Pass
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import run_pass
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import ACCESS_DENIED, SqlError
+from ansible_collections.pxc.k8s.plugins.module_utils._core.context import Pass
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.runner import run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import ACCESS_DENIED, SqlError
 
 from lab.shell import wait_until
 

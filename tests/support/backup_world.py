@@ -7,12 +7,17 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.components.backup_driver import BackupDriver
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.api_error import ApiError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_templates import backup_setup
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import owner_reference, timestamp
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import (
+    owner_reference,
+    timestamp,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.driver import BackupDriver
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.templates import (
+    backup_setup,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.api_error import ApiError
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
 
 from tests.support.cluster import merged
 

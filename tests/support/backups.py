@@ -1,6 +1,6 @@
 """Storages in the lab, and the `backup` module without the start-up of a playbook."""
 
-from ansible_collections.pxc.k8s.plugins.module_utils.task import Task
+from ansible_collections.pxc.k8s.plugins.module_utils._core.task import Task
 from ansible_collections.pxc.k8s.plugins.modules import backup as module
 
 from lab import stores

@@ -6,11 +6,11 @@ Secret is gone or the request has changed, and ignores a change of the authority
 
 from contextlib import contextmanager
 
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.batch import reconcile_objects
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import ApiError, Client
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import annotations_of, name_of
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.credentials import read_credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import annotations_of, name_of
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import read_credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.batch import reconcile_objects
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import ApiError, Client
 
 from lab.shell import wait_until
 from tests.support.cert_manager_crds import cert_manager_crds

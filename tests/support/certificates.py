@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import encode_data
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.credentials import Credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import encode_data
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import Credentials
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec

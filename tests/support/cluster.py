@@ -11,10 +11,10 @@ from contextlib import closing
 from pathlib import Path
 
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.streams import open_socket
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import secret_data
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.connection import connect
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import secret_data
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.streams import open_socket
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.connection import connect
 
 from lab.shell import wait_until
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.auth import Access
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.auth import Access
 from kubernetes.client.rest import RESTClientObject
 
 DROP_REQUEST = "drop request"

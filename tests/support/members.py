@@ -1,14 +1,14 @@
 """Members and records as the pure decisions see them."""
 
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage import (
-    Cause,
-    History,
-    Lineage,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import (
     Member,
     Phase,
     Position,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.histories import (
+    Cause,
+    History,
+    Lineage,
 )
 
 OURS, FOREIGN = "11111111-1111-1111-1111-111111111111", "22222222-2222-2222-2222-222222222222"

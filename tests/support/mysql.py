@@ -6,8 +6,8 @@ import socket
 import subprocess
 from contextlib import closing, contextmanager
 
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.connection import connect
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import ACCESS_DENIED, SqlError
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.connection import connect
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import ACCESS_DENIED, SqlError
 
 from lab.cache import cached, digest
 from lab.programs import conda_install

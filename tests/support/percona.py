@@ -4,12 +4,12 @@ import base64
 import json
 import secrets
 
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.hashes import cluster_hash
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import (
     dig,
     encode_data,
     owner_reference,
 )
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.hashes import cluster_hash
 
 from lab.shell import wait_until
 from tests.support.certificates import like_perconas, secret_of

@@ -2,15 +2,15 @@
 
 from functools import cache
 
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.batch import reconcile_objects
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.labels import component_labels
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import dig
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import dry_pass, run_pass
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.credentials import read_credentials
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import crds
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import dig
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import read_credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.labels import component_labels
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.runner import dry_pass, run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.batch import reconcile_objects
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.crds import crds
 
 from tests.support.cluster import merged
 

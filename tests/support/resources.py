@@ -3,7 +3,7 @@
 import copy
 from pathlib import Path
 
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
 
 ROOT = Path(__file__).parents[2]
 CONFORMANCE = ROOT.parent / "shared" / "conformance"

@@ -5,10 +5,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
-from ansible_collections.pxc.k8s.plugins.module_utils.components.restore_record import read_run
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.settle import settle
-from ansible_collections.pxc.k8s.plugins.module_utils.task import Task
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._core.task import Task
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.settle import settle
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.record import read_run
 from ansible_collections.pxc.k8s.plugins.modules import drill as drill_module
 from ansible_collections.pxc.k8s.plugins.modules import restore as restore_module
 

@@ -1,7 +1,7 @@
 """The declared fields of the resources, by path."""
 
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster_spec import ClusterSpec
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.shapes import fields_of
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster_spec import ClusterSpec
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.shapes import fields_of
 
 
 def fields_below(node=ClusterSpec, prefix=""):

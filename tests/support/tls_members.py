@@ -2,9 +2,9 @@
 
 from itertools import product
 
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.components import tls_secrets
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.credentials import read_credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import read_credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._features.tls import mounted_secrets
 
 
 class Members:
@@ -12,7 +12,7 @@ class Members:
         self.db, self.rolls = db, 0
         db.start_members()
         self.loaded = db.credentials()
-        monkeypatch.setattr(tls_secrets, "is_rolled_out", self._is_rolled_out)
+        monkeypatch.setattr(mounted_secrets, "is_rolled_out", self._is_rolled_out)
 
     def check(self):
         """A member that restarted now would be let in."""

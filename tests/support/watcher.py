@@ -8,17 +8,17 @@ import sys
 from contextlib import contextmanager
 
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.batch import reconcile_objects
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.operator import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.crds import due_crds
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.runner import run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.batch import reconcile_objects
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils._operator import watcher
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.manifests.deployment import (
     Installation,
     operator_objects,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.operator import watcher
-from ansible_collections.pxc.k8s.plugins.module_utils.operator.marks import is_marked, unmark
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.crds import due_crds
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.runner import run_pass
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.marks import is_marked, unmark
 
 from lab.shell import wait_until
 from tests.support.operator import NAME

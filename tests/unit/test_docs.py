@@ -4,8 +4,8 @@ import re
 
 import pytest
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.bundle import sort_documents
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load_documents
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.bundle import sort_documents
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.documents import load_documents
 
 from tests.support.cluster import merged
 from tests.support.resources import ROOT

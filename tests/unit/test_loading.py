@@ -35,5 +35,5 @@ def play(folder, collection, word):
 
 def test_compiled_code_is_kept_until_its_source_changes(tmp_path, collection):
     assert "before" in play(tmp_path, collection, "before")
-    assert list(collection.glob("plugins/module_utils/kube/__pycache__/client.*.pyc"))
+    assert list(collection.glob("plugins/module_utils/_kube/__pycache__/client.*.pyc"))
     assert "afterwards" in play(tmp_path, collection, "afterwards")

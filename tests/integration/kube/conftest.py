@@ -3,9 +3,9 @@ import secrets
 
 import pytest
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load_documents
-from ansible_collections.pxc.k8s.plugins.module_utils.task import Task
+from ansible_collections.pxc.k8s.plugins.module_utils._core.task import Task
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.documents import load_documents
 from ansible_collections.pxc.k8s.plugins.modules import k8s_reconcile
 
 from tests.support.fault_proxy import fault_proxy

@@ -3,18 +3,18 @@ import socket
 import sys
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.kube import client as client_module
-from ansible_collections.pxc.k8s.plugins.module_utils.kube import transport
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import ApiError, Client
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.events import post_event
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.reconciler import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import secret_data
+from ansible_collections.pxc.k8s.plugins.module_utils._kube import client as client_module
+from ansible_collections.pxc.k8s.plugins.module_utils._kube import transport
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import ApiError, Client
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.events import post_event
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.reconciler import (
     Policy,
     Superseded,
     reconcile_object,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import secret_data
 
 from tests.support.fault_proxy import DROP_ANSWER, DROP_REQUEST
 from tests.support.kube_objects import config_map, edited, secret

@@ -5,9 +5,9 @@ import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.lease import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.lease import (
     LeaseHeld,
     LeaseLost,
     hold_lease,
@@ -17,8 +17,8 @@ from lab.shell import wait_until
 from tests.support.kube_objects import config_map, edited, make
 
 HOLDER = """import sys
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.lease import hold_lease
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.lease import hold_lease
 with hold_lease(Client(), "db", sys.argv[1], seconds=600):
     print("held", flush=True)
     sys.stdin.read()

@@ -6,9 +6,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kinds import Kind
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import ApiError, Client
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.kinds import Kind
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import ApiError, Client
 
 from tests.support.cluster import run_playbook
 from tests.support.fault_proxy import fault_proxy

@@ -1,11 +1,11 @@
 import json
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.desired import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import secret_data
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.desired import (
     HASH_ANNOTATION,
     object_hash,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import secret_data
 
 from tests.support.kube_objects import (
     claim_spec,

@@ -1,10 +1,10 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.members import (
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.members import (
     ChannelConfiguration,
     ReplicationChannel,
     ReplicationSource,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.quoting import literal
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.quoting import literal
 
 from lab.shell import wait_until
 from tests.support.mysql import running_mysql

@@ -4,19 +4,19 @@ import subprocess
 from uuid import uuid4
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.restore_fence import with_fence
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_proof import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.fence import with_fence
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore import sql as restore_checks
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions.proof import (
     foreign_sources,
     missing,
     mixture,
     replayed,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_survey import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions.survey import (
     goal_of,
     read_survey,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.sql import restore_checks
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import SqlError
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import SqlError
 
 from lab.cache import cached, digest
 from lab.programs import conda_install

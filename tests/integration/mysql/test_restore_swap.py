@@ -4,8 +4,8 @@ import os
 import shutil
 import subprocess
 
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.restore_plan import Plan
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.restore_swap import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.manifests.plan import Plan
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.manifests.swap import (
     SWAP,
     UNDO,
     work_directory,

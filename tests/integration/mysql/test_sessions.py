@@ -2,9 +2,9 @@ import signal
 import traceback
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.sql import connection
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import SqlError
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.quoting import identifier, literal
+from ansible_collections.pxc.k8s.plugins.module_utils._sql import connection
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import SqlError
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.quoting import identifier, literal
 from hypothesis import given
 from hypothesis import strategies as st
 

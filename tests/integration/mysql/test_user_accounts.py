@@ -1,12 +1,19 @@
 import uuid
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures import declared_users as procedure
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.declared_users import Entry, Wish
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.security import User
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import SqlError
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.quoting import account, literal
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.user_accounts import UserAccounts
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions import (
+    declared_users as procedure,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.declared_users import (
+    Entry,
+    Wish,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.user_sql import (
+    UserAccounts,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.security import User
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import SqlError
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.quoting import account, literal
 
 
 class Declared:

@@ -4,12 +4,12 @@ import socket
 import time
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.passes import database
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.context import Pass
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.credentials import Credentials
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import SqlError
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import Credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._core import sessions
+from ansible_collections.pxc.k8s.plugins.module_utils._core.context import Pass
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import SqlError
 from cryptography.hazmat.primitives.hashes import SHA256
 
 from tests.support.certificates import certify, secret_of
@@ -45,7 +45,7 @@ def server(mysql, monkeypatch):
 
 def lead_to(mysql, monkeypatch):
     address = ("127.0.0.1", mysql.port)
-    monkeypatch.setattr(database, "open_socket", lambda *_: socket.create_connection(address))
+    monkeypatch.setattr(sessions, "open_socket", lambda *_: socket.create_connection(address))
 
 
 def show(server, credentials):
@@ -61,7 +61,7 @@ def show(server, credentials):
 def logs_in(db):
     resource = db.client.reread(db.resource)
     ctx = Pass(db.client, resource, parse_cluster(resource), dry=True)
-    return database.accepts(ctx, POD, "operator", "secret")
+    return sessions.accepts(ctx, POD, "operator", "secret")
 
 
 def logins(server):

@@ -1,8 +1,8 @@
 import threading
 from contextlib import ExitStack, suppress
 
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import SqlError
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.vitals import HELD_UP
+from ansible_collections.pxc.k8s.plugins.module_utils._features.health.sql import HELD_UP
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import SqlError
 
 from lab.shell import run, wait_until
 from tests.support.mysql import MySql

@@ -2,13 +2,13 @@
 
 import pytest
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import ApiError, Client
-from ansible_collections.pxc.k8s.plugins.module_utils.operator.percona import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._core.task import Task
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import ApiError, Client
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.percona import (
     ManagedByPerconaError,
     refuse_beside_percona,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.task import Task
 from ansible_collections.pxc.k8s.plugins.modules import cluster as cluster_module
 from ansible_collections.pxc.k8s.plugins.modules import operator as operator_module
 

@@ -1,8 +1,8 @@
 from itertools import islice
 
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kube import watch
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._kube import watch
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
 
 
 def test_a_watch_of_all_namespaces_gives_pages_then_changes_but_no_values(

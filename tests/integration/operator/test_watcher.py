@@ -3,10 +3,10 @@
 import time
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import dig
-from ansible_collections.pxc.k8s.plugins.module_utils.operator.marks import is_marked
+from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import dig
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.marks import is_marked
 
 from lab.shell import wait_until
 from tests.support.percona import start_percona

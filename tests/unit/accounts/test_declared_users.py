@@ -1,10 +1,15 @@
 from itertools import islice
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures import declared_users as procedure
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.declared_users import Entry, Wish
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.problems import SpecError
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.security import User
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions import (
+    declared_users as procedure,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.declared_users import (
+    Entry,
+    Wish,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.problems import SpecError
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.security import User
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -1,9 +1,11 @@
 import string
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.parts import secret_env
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.password_holders import held_keys
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.passwords import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.parts import secret_env
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.password_holders import (
+    held_keys,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.passwords import (
     SYSTEM_USERS,
     generate_password,
     objection,

@@ -1,6 +1,8 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.passwords import SYSTEM_USERS
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.rotation import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.passwords import (
+    SYSTEM_USERS,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.rotation import (
     Action,
     Ledger,
     Observed,

@@ -3,15 +3,15 @@ import sqlite3
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.sql import connection, proxysql
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.channel_dialects import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.system_sql import init_file
+from ansible_collections.pxc.k8s.plugins.module_utils._features.replication.sql import (
     MariaDbChannels,
     MySqlChannels,
     resumed_position,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.dialects import dialect_of
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.errors import SqlError
-from ansible_collections.pxc.k8s.plugins.module_utils.sql.system_accounts import init_file
+from ansible_collections.pxc.k8s.plugins.module_utils._sql import connection, proxysql
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.dialects import dialect_of
+from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import SqlError
 from hypothesis import given
 from hypothesis import strategies as st
 

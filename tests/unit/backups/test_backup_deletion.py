@@ -2,7 +2,9 @@ import os
 import subprocess
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_removal import SCRIPT
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.removal import (
+    SCRIPT,
+)
 
 from tests.support.backup_world import World
 

@@ -4,24 +4,32 @@ import copy
 from datetime import timedelta
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_schedule import schedules_of
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.binlog_folder import binlogs_after
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import name_of, timestamp
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.backup_history import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import name_of, timestamp
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.decisions.history import (
     binlog_folder,
     continued_in,
     history_of,
     relying_on,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.backup_schedule import expired
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.decisions.retention import (
+    expired,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.binlog_folder import (
+    binlogs_after,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.schedules import (
+    schedules_of,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.histories import (
     Cause,
     History,
     Lineage,
     Opening,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage_record import to_record
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.record_format import (
+    to_record,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
 
 from tests.support.backup_world import START, World, backup_resource, demo
 from tests.support.backups import DELETE

@@ -2,16 +2,18 @@ import json
 from dataclasses import asdict
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_setup import BackupSetup
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_storage import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.setup import (
+    BackupSetup,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.storage import (
     parse_destination,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_templates import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.templates import (
     backup_objects,
     backup_setup,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
 
 from tests.support.backup_world import backup_resource, demo
 

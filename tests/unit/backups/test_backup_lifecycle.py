@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import timestamp
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import timestamp
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -5,26 +5,26 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.backup_schedule import (
-    schedule_objects,
-    schedules_of,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import name_of, timestamp
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.backup_schedule import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import name_of, timestamp
+from ansible_collections.pxc.k8s.plugins.module_utils._core.scheduler.program import program_of
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups import scheduled_run
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.decisions.retention import (
     expired,
     expiry,
     lapse,
     scheduled_backup,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.scheduler import backup_run
-from ansible_collections.pxc.k8s.plugins.module_utils.scheduler.program import program_of
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.schedules import (
+    schedule_objects,
+    schedules_of,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.backup_world import START, backup_resource, demo
 
-PROGRAM = program_of(backup_run)
+PROGRAM = program_of(scheduled_run)
 
 
 def cluster_with(spec=None, **fields):

@@ -1,8 +1,10 @@
 from datetime import timedelta
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import timestamp
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.binlogs import exits_in_a_loop
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import timestamp
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.decisions.gaps import (
+    exits_in_a_loop,
+)
 
 from tests.support.backup_world import START
 

@@ -1,9 +1,11 @@
 from datetime import timedelta
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import timestamp
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.job_outcome import JobView
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_failure import failure_of
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import timestamp
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.job_outcome import JobView
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.restore_failure import (
+    failure_of,
+)
 
 from tests.support.backup_world import START
 

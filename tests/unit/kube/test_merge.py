@@ -1,7 +1,7 @@
 import copy
 
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.desired import RECORD_PREFIX, authored
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.reconciler import (
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.desired import RECORD_PREFIX, authored
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.reconciler import (
     Policy,
     reconcile_object,
 )

@@ -1,8 +1,8 @@
 import base64
 import json
 
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.api_error import refusal
-from ansible_collections.pxc.k8s.plugins.module_utils.kube.desired import object_hash
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.api_error import refusal
+from ansible_collections.pxc.k8s.plugins.module_utils._kube.desired import object_hash
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -5,7 +5,9 @@ import re
 import subprocess
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.pxc import stateful_set
+from ansible_collections.pxc.k8s.plugins.module_utils._features.members.manifests.stateful_set import (
+    stateful_set,
+)
 
 from tests.support.members import FOREIGN, OURS
 from tests.support.resources import cluster_with

@@ -2,19 +2,19 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import Position
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.histories import (
     Cause,
     Choice,
     Opening,
     Shutdown,
     after_serving,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage_record import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.record_format import (
     from_record,
     to_record,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import Position
 
 from tests.support.members import EARLIER, FOREIGN, OURS, recorded
 

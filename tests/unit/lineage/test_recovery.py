@@ -1,15 +1,8 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.crash_report import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.crash_report import (
     read_crash_report,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage import (
-    Cause,
-    Choice,
-    Opening,
-    Shutdown,
-    after_unseen_start,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import (
     IN_PRIMARY,
     ZERO_UUID,
     Member,
@@ -17,7 +10,14 @@ from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import 
     Position,
     Wait,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.recovery import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.histories import (
+    Cause,
+    Choice,
+    Opening,
+    Shutdown,
+    after_unseen_start,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.recovery.decisions import (
     Bootstrap,
     Override,
     Stop,

@@ -1,6 +1,8 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import Phase
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.scaling import safe_replicas
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import Phase
+from ansible_collections.pxc.k8s.plugins.module_utils._features.members.decisions.scaling import (
+    safe_replicas,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.claim_templates import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.claim_templates import (
     kept_templates,
 )
 

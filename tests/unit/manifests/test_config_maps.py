@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.mysql_config import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.mysql_config import (
     auto_tuned,
     has_option,
 )

@@ -1,12 +1,12 @@
 """The expected digests were printed by Go's own fmt, encoding/json, crypto/md5 and hash/fnv."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.hashes import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import encode_data
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.hashes import (
     cluster_hash,
     configuration_hash,
     secret_hash,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import encode_data
 
 
 def secret(values):

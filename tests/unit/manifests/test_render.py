@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.yaml_stream import yaml_stream
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import describe
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import describe
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.yaml_stream import yaml_stream
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.services import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.services import (
     services,
     with_ignored_metadata,
 )

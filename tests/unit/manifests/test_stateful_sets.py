@@ -1,9 +1,11 @@
 """Above all what the conformance comparison ignores, and where Percona's objects are faulty."""
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests import pxc
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.update import updated
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._features.members.manifests import (
+    stateful_set as pxc,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.update import updated
 
 from tests.support.kube_objects import secret
 from tests.support.rendering import PROXYSQL, objects_with, rendering

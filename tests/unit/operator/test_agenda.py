@@ -1,4 +1,4 @@
-from ansible_collections.pxc.k8s.plugins.module_utils.operator.agenda import (
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.agenda import (
     LONGEST_BACK_OFF,
     LONGEST_WAIT,
     RUN_LIMIT,

@@ -1,6 +1,6 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.operator.agenda import Key
-from ansible_collections.pxc.k8s.plugins.module_utils.operator.concerns import clusters_using
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.agenda import Key
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.concerns import clusters_using
 
 ONE, TEN = Key("shop", "db-1"), Key("shop", "db-10")
 MENTIONS = {ONE: frozenset({"passwords"}), TEN: frozenset()}

@@ -4,11 +4,13 @@ import re
 
 import pytest
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests import operator_rights
-from ansible_collections.pxc.k8s.plugins.module_utils.operator.marks import MARK
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import crds
-from ansible_collections.pxc.k8s.plugins.module_utils.version_service import fetch_matrix
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._features.upgrades.version_service import (
+    fetch_matrix,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.manifests import rights
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.marks import MARK
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.crds import crds
 
 from tests.support.resources import ROOT
 from tests.support.version_service import version_service
@@ -18,7 +20,7 @@ QUESTION = {"cr_version": "1.19.0", "apply": "latest", "database_version": ""}
 
 
 def test_the_rights_hold_no_wildcard_and_cannot_be_widened():
-    rules = operator_rights.all_namespaces_rules() + operator_rights.election_rules("lease")
+    rules = rights.all_namespaces_rules() + rights.election_rules("lease")
     words = {word for rule in rules for values in rule.values() for word in values}
     assert words.isdisjoint({"*", "escalate", "bind", "impersonate", "clusterroles", "nodes"})
 

@@ -1,12 +1,12 @@
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.operator.percona import (
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.percona import (
     ManagedByPerconaError,
     as_operator,
     refuse_replacing_crds,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import crds
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.crds import crds
 
 from tests.support.percona import OWN_NAMESPACE, percona_deployment
 

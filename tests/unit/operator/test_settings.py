@@ -1,12 +1,14 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.operator import operator_objects
-from ansible_collections.pxc.k8s.plugins.module_utils.operator.settings import installation_of
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.effective_spec import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.effective_spec import (
     effective_cluster,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.versions import (
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.manifests.deployment import (
+    operator_objects,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._operator.settings import installation_of
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.versions import (
     default_images,
     parse_version,
 )

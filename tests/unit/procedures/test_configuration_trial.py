@@ -1,11 +1,11 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.configuration_trial import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import Member, Phase
+from ansible_collections.pxc.k8s.plugins.module_utils._features.config.decisions import (
     Progress,
     Step,
     choose_member,
     next_step,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import Member, Phase
 
 PHASES = {
     "s": Phase.SYNCED,

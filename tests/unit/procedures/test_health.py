@@ -1,30 +1,30 @@
 from dataclasses import replace
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.full_disk import (
-    obstacle_to_leaving,
-    read_disk,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.health import (
-    SOME_MEMBER,
-    Observation,
-    judge,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage import (
-    Cause,
-    History,
-    Lineage,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import (
     Member,
     Phase,
     Position,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.vitals import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.health.decisions.full_disk import (
+    obstacle_to_leaving,
+    read_disk,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.health.decisions.verdict import (
+    SOME_MEMBER,
+    Observation,
+    judge,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.health.decisions.vitals import (
     Vitals,
     calls_for_a_look,
     concluded,
     unmoved,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.histories import (
+    Cause,
+    History,
+    Lineage,
 )
 from hypothesis import given
 from hypothesis import strategies as st

@@ -2,9 +2,15 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.maintenance import next_opening
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.members import Member, Phase, Wait
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.rollout import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.maintenance import (
+    next_opening,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import (
+    Member,
+    Phase,
+    Wait,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.members.decisions.rollout import (
     DRAIN_SECONDS,
     Drain,
     Restart,

@@ -2,18 +2,21 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.health import Fault, Health
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.ownership import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.ownership import (
     NameClashError,
     check_ownership,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.pod_trouble import trouble_of
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.status import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.pod_trouble import trouble_of
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.decisions.status import (
     Finding,
     Outlook,
     Workload,
     write_conditions,
     write_counts,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.health.decisions.verdict import (
+    Fault,
+    Health,
 )
 
 START = datetime(2027, 1, 1, tzinfo=UTC)

@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.replication import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.replication.decisions import (
     Action,
     ChannelState,
     channel_steps,

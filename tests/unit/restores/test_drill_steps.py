@@ -3,11 +3,15 @@
 from datetime import UTC, datetime
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.drill_job import drill_job
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.drills import drill_setup
-from ansible_collections.pxc.k8s.plugins.module_utils.objects import condition_of
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures import drill
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.job_outcome import JobView
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import condition_of
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.job_outcome import JobView
+from ansible_collections.pxc.k8s.plugins.module_utils._features.drills import decisions as drill
+from ansible_collections.pxc.k8s.plugins.module_utils._features.drills.manifests.job import (
+    drill_job,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.drills.manifests.setup import (
+    drill_setup,
+)
 
 from tests.support.cluster import merged
 from tests.support.resources import cluster_with, resource_of

@@ -4,7 +4,9 @@ import os
 import subprocess
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.staging import WHOLE_DOWNLOAD
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.download import (
+    WHOLE_DOWNLOAD,
+)
 
 PROGRAMS = {
     "recover": 'xbcloud get "full.sst_info" | cat\nxbcloud get "full" | cat\necho prepared',

@@ -3,16 +3,18 @@
 from datetime import UTC, datetime
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests import restore_jobs
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.pitr import collector_objects
-from ansible_collections.pxc.k8s.plugins.module_utils.passes.restore_request import point_in_time
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures import binlogs
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_request import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._engine.commands.restore import point_in_time
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.decisions import gaps
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.manifests.collector import (
+    collector_objects,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions.request import (
     collects_into,
     fingerprint,
     plan_restore,
 )
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.manifests import jobs
 
 from tests.support.resources import CLAIM, cluster_with, resource_of
 
@@ -140,11 +142,11 @@ def test_the_reach_that_perconas_operator_noted_may_lie_beyond_the_gap():
         ({"backupSource": {"destination": "s3://b/far", "s3": S3}, "pitr": at("11:00:00")}, True),
         ({"backupName": "good"}, False),
         ({"backupName": "gap", "pitr": at("12:00:00")}, False),
-        ({"backupName": "good", "pitr": LATEST, "annotations": {binlogs.UNSAFE_PITR: ""}}, False),
+        ({"backupName": "good", "pitr": LATEST, "annotations": {gaps.UNSAFE_PITR: ""}}, False),
     ],
 )
 def test_the_store_is_asked_for_a_mark_before_a_replay_that_may_cross_a_gap(fields, asked):
-    pod = restore_jobs.download_job(CLUSTER, plan(**fields))["spec"]["template"]["spec"]
+    pod = jobs.download_job(CLUSTER, plan(**fields))["spec"]["template"]["spec"]
     assert (pod["initContainers"][0]["name"] == "gap-check") == asked
 
 
@@ -158,7 +160,7 @@ def test_a_document_is_known_again_by_its_name_and_spec():
 
 def test_the_download_from_s3_has_perconas_name_and_variables():
     made = plan(backupName="good", resources={"limits": {"memory": "1G"}})
-    job = restore_jobs.download_job(CLUSTER, made, node="node-1")
+    job = jobs.download_job(CLUSTER, made, node="node-1")
 
     assert (
         job["metadata"]["name"]
@@ -182,7 +184,7 @@ def test_the_download_from_s3_has_perconas_name_and_variables():
 
 
 def test_the_download_never_mounts_a_members_volume():
-    job = restore_jobs.download_job(CLUSTER, plan(backupName="good"), claim="datadir-db-pxc-0")
+    job = jobs.download_job(CLUSTER, plan(backupName="good"), claim="datadir-db-pxc-0")
     volumes = job["spec"]["template"]["spec"]["volumes"]
     claims = {
         v["name"]: v["persistentVolumeClaim"]["claimName"]
@@ -197,7 +199,7 @@ def test_the_download_never_mounts_a_members_volume():
 @pytest.mark.parametrize("destination", ["azure://c/p/full", "azure://c/full", "azure://c/p2/full"])
 def test_an_azure_containers_prefix_counts_once(destination):
     made = plan(backupSource={"destination": destination, "azure": AZURE})
-    found = variables(restore_jobs.download_job(CLUSTER, made))
+    found = variables(jobs.download_job(CLUSTER, made))
     assert (found["AZURE_CONTAINER_NAME"], found["BACKUP_PATH"]) == ("c", "p/full")
 
 
@@ -208,8 +210,8 @@ def test_a_claim_is_served_by_a_source_pod(version, scripts):
     cluster = cluster_with(FIELDS | {"crVersion": version})
     made = plan(cluster, backupName="claim")
     job, (pod, service) = (
-        restore_jobs.download_job(cluster, made),
-        restore_jobs.source_objects(cluster, made),
+        jobs.download_job(cluster, made),
+        jobs.source_objects(cluster, made),
     )
 
     assert container(job)["command"] == [f"{scripts}recovery-pvc-joiner.sh"]
@@ -224,7 +226,7 @@ def test_a_claim_is_served_by_a_source_pod(version, scripts):
 
 def test_the_replay_reads_the_collectors_storage_and_is_never_retried():
     made = plan(backupName="good", pitr={"type": "skip", "gtid": f"{UUID}:7"})
-    job = restore_jobs.replay_job(CLUSTER, made)
+    job = jobs.replay_job(CLUSTER, made)
     expected = {
         "PITR_RECOVERY_TYPE": "skip",
         "PITR_GTID": f"{UUID}:7",
@@ -276,8 +278,8 @@ def test_unclear_points_in_time_are_refused(until, skip):
 
 def test_a_gap_cuts_off_every_backup_that_was_begun_before_it():
     noticed = datetime(2027, 1, 1, 11, tzinfo=UTC)
-    collected = binlogs.read_collected(f"latest \ngap {noticed.timestamp():.0f} {UUID}:1-7\n")
+    collected = gaps.read_collected(f"latest \ngap {noticed.timestamp():.0f} {UUID}:1-7\n")
     later = backup("later", created="2027-01-01T11:00:01Z")
 
     assert collected[:3] == (None, noticed, f"{UUID}:1-7")
-    assert binlogs.cut_off_by(noticed, [*BACKUPS, later]) == BACKUPS[:3]
+    assert gaps.cut_off_by(noticed, [*BACKUPS, later]) == BACKUPS[:3]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_stages import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions.stages import (
     DONE,
     ENDS,
     Outcome,

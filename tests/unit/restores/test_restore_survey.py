@@ -3,17 +3,21 @@
 from datetime import UTC, datetime
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures import restore_proof as proof
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures import restore_survey as surveys
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.gtids import parse_gtids
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.lineage import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.decisions.gtids import (
+    parse_gtids,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.histories import (
     Cause,
     History,
     Lineage,
     Opening,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.restore_history import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions import proof
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions import (
+    survey as surveys,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions.history import (
     beyond_history,
 )
 

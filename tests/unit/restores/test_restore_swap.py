@@ -5,7 +5,10 @@ import os
 import subprocess
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.restore_swap import SWAP, UNDO
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.manifests.swap import (
+    SWAP,
+    UNDO,
+)
 
 OLD = {"mysql/user": "old", "shop/a b.ibd": "old", ".hidden": "old", "grastate.dat": "old"}
 NEW = {"mysql/user": "new", "other/c.ibd": "new"}

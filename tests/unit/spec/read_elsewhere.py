@@ -10,55 +10,59 @@ SOURCE, BINLOGS = "Restore:backupSource.", "Restore:pitr.backupSource."
 SECRET_NAMES = "sslSecretName sslInternalSecretName vaultSecretName"
 
 READ_ELSEWHERE = {
-    "procedures/maintenance.py": below(
+    "_core/decisions/maintenance.py": below(
         "extensions.maintenanceWindows.0.", "schedule duration timeZone"
     ),
-    "components/history_keeping.py": below("extensions.recovery.", "acceptDataLoss bootstrapFrom"),
-    "components/recovery.py": {"pxc.autoRecovery"},
-    "components/replication.py": below(CHANNEL, "name isSource")
+    "_features/lineage/keeping.py": below("extensions.recovery.", "acceptDataLoss bootstrapFrom"),
+    "_features/recovery/steps.py": {"pxc.autoRecovery"},
+    "_features/replication/steps.py": below(CHANNEL, "name isSource")
     | below(f"{CHANNEL}sourcesList.0.", "host port weight")
     | below(f"{CHANNEL}configuration.", "ca ssl sslSkipVerify sourceConnectRetry sourceRetryCount"),
-    "components/restore_requests.py": {"Restore:pxcCluster"},
-    "components/restore_switch.py": {"extensions.restore.startTimeout"},
-    "components/tls.py": {"extensions.caRotation"},
-    "components/users_declared.py": below("users.0.passwordSecretRef.", "name key"),
-    "components/users_secrets.py": below(
+    "_features/restore/requests.py": {"Restore:pxcCluster"},
+    "_features/restore/switch.py": {"extensions.restore.startTimeout"},
+    "_features/tls/steps.py": {"extensions.caRotation"},
+    "_features/accounts/declared_users.py": below("users.0.passwordSecretRef.", "name key"),
+    "_features/accounts/system_secrets.py": below(
         "passwordGenerationOptions.", "minLength maxLength symbols"
     ),
-    "components/versions.py": below("upgradeOptions.", "apply schedule versionServiceEndpoint"),
-    "components/volume_growth.py": below("extensions.volumeGrowth.", "thresholdPercent step max"),
-    "components/volumes.py": {"enableVolumeExpansion"},
-    "manifests/backup_storage.py": below(
+    "_features/upgrades/steps.py": below(
+        "upgradeOptions.", "apply schedule versionServiceEndpoint"
+    ),
+    "_features/volumes/growth.py": below("extensions.volumeGrowth.", "thresholdPercent step max"),
+    "_features/volumes/expansion.py": {"enableVolumeExpansion"},
+    "_features/backups/manifests/storage.py": below(
         "Restore:containerOptions.args.", "xbcloud xbstream xtrabackup"
     )
     | below(f"{SOURCE}azure.", "credentialsSecret endpointUrl storageClass")
     | below(SOURCE, "s3.caBundle s3.credentialsSecret verifyTLS")
     | below(BINLOGS, "s3.caBundle s3.credentialsSecret azure.credentialsSecret")
     | {"Restore:containerOptions.env"},
-    "manifests/pitr.py": below(f"{BINLOGS}s3.", "bucket endpointUrl region")
+    "_features/binlogs/manifests/collector.py": below(f"{BINLOGS}s3.", "bucket endpointUrl region")
     | below(f"{BINLOGS}azure.", "blockSize concurrency container endpointUrl storageClass")
     | {"backup.pitr.storageName"},
-    "manifests/staging.py": below(f"{SOURCE}s3.", "endpointUrl region"),
-    "manifests/render.py": {"Backup:pxcCluster"},
-    "manifests/services.py": {"ignoreAnnotations", "ignoreLabels"},
-    "passes/order.py": below("extensions.strategies.", "configMaps users"),
-    "passes/runner.py": {"extensions.suspend"},
-    "procedures/backup.py": below(
+    "_features/backups/manifests/download.py": below(f"{SOURCE}s3.", "endpointUrl region"),
+    "_engine/render.py": {"Backup:pxcCluster"},
+    "_core/manifests/services.py": {"ignoreAnnotations", "ignoreLabels"},
+    "_engine/order.py": below("extensions.strategies.", "configMaps users"),
+    "_engine/runner.py": {"extensions.suspend"},
+    "_features/backups/decisions/taking.py": below(
         "Backup:", "runningDeadlineSeconds startingDeadlineSeconds suspendedDeadlineSeconds"
     ),
-    "procedures/declared_users.py": below("users.0.", "name hosts dbs grants withGrantOption"),
-    "procedures/restore_request.py": below(
+    "_features/accounts/decisions/declared_users.py": below(
+        "users.0.", "name hosts dbs grants withGrantOption"
+    ),
+    "_features/restore/decisions/request.py": below(
         "Restore:", "backupName resources pitr.date pitr.gtid pitr.type"
     )
     | below(SOURCE, "azure.container destination storageName storage_type")
     | below(BINLOGS, "storageName storage_type verifyTLS"),
     # These lift a check, or are refused unless they repeat another field.
-    "spec/cluster_rules.py": below("unsafeFlags.", "tls pxcSize proxySize")
+    "_spec/cluster_rules.py": below("unsafeFlags.", "tls pxcSize proxySize")
     | {"pmm.runtimeClassName", "logcollector.runtimeClassName"},
-    "spec/pod_rules.py": below("pxc.", SECRET_NAMES)
+    "_spec/pod_rules.py": below("pxc.", SECRET_NAMES)
     | below("haproxy.", SECRET_NAMES)
     | below("proxysql.", SECRET_NAMES),
-    "spec/storage_rules.py": below("backup.storages.*.volume.", "emptyDir hostPath"),
+    "_spec/storage_rules.py": below("backup.storages.*.volume.", "emptyDir hostPath"),
 }
 
 # A backup's status may be pasted into a restore whole. These parts of it only tell its history.

@@ -4,9 +4,9 @@ from datetime import datetime
 
 import pytest
 import yaml
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load_documents
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.documents import load_documents
 
 from tests.support.resources import ROOT, cluster_resource
 

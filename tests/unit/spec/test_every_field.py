@@ -4,9 +4,9 @@ import ast
 from functools import cache
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.backup import BackupSpec
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.restore import RestoreSpec
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.backup import BackupSpec
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.restore import RestoreSpec
 
 from tests.support.rendering import rendered
 from tests.support.resources import ROOT, with_fields

@@ -1,7 +1,7 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.crd_revision import CRD_REVISION
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.crd_revision import CRD_REVISION
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.crds import (
     REVISION_ANNOTATION,
     crds,
     is_current,

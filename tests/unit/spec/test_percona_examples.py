@@ -3,11 +3,11 @@
 import re
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.crds import crds
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.documents import load_documents
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.kubernetes_fields import FIELDS
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.versions import default_images
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.crds import crds
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.documents import load_documents
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.kubernetes_fields import FIELDS
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.versions import default_images
 
 from tests.support.resources import CONFORMANCE
 

@@ -1,8 +1,8 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.backup import parse_backup
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.problems import SpecError
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.restore import parse_restore
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.backup import parse_backup
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.problems import SpecError
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.restore import parse_restore
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

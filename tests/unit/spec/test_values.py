@@ -2,16 +2,16 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.duration import (
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.duration import (
     format_duration,
     parse_duration,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.quantity import (
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.quantity import (
     QuantityError,
     canonical_quantity,
     parse_quantity,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.schedule import parse_schedule
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.schedule import parse_schedule
 from hypothesis import given
 from hypothesis import strategies as st
 

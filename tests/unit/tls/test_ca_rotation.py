@@ -3,7 +3,7 @@ from functools import cache
 from itertools import product
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.ca_rotation import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.tls.decisions.ca_rotation import (
     Goal,
     Stage,
     after,

@@ -4,36 +4,36 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.certificates import (
-    cert_manager_objects,
-    certificate_requests,
-    self_issued_validity,
-    tls_secret,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.manifests.labels import cluster_labels
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.certificate_origin import (
-    CERTIFICATE_NAME,
-    Origin,
-    managed_requests,
-    origin_of,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.credentials import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import (
     read_credentials,
     renewal_time,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.issuance import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.tls_mode import (
+    Mode,
+    wanted_mode,
+    with_tls_in_force,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.labels import cluster_labels
+from ansible_collections.pxc.k8s.plugins.module_utils._features.tls.decisions.issuance import (
     has_names,
     has_validity,
     issue,
     new_authority,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.tls_switch import (
-    Mode,
-    wanted_mode,
-    with_tls_in_force,
+from ansible_collections.pxc.k8s.plugins.module_utils._features.tls.decisions.origin import (
+    CERTIFICATE_NAME,
+    Origin,
+    managed_requests,
+    origin_of,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._features.tls.manifests import (
+    cert_manager_objects,
+    certificate_requests,
+    self_issued_validity,
+    tls_secret,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
 
 from tests.support.certificates import certify, like_a_users, like_perconas, secret_of
 from tests.support.podless import resource

@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.server_fit import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.upgrades.decisions.server_fit import (
     Data,
     is_too_old,
     suits_as_default,

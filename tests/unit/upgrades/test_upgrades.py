@@ -1,13 +1,15 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.upgrades import (
+from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
+from ansible_collections.pxc.k8s.plugins.module_utils._features.upgrades.decisions.image_choice import (
     choose_images,
     is_enabled,
     is_older,
     still_overriding,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils.spec.image_tags import version_in
-from ansible_collections.pxc.k8s.plugins.module_utils.version_service import fetch_matrix
+from ansible_collections.pxc.k8s.plugins.module_utils._features.upgrades.version_service import (
+    fetch_matrix,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.image_tags import version_in
 from hypothesis import given
 from hypothesis import strategies as st
 

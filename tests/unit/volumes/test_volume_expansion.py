@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils.procedures.volume_expansion import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.volumes.decisions import (
     Claim,
     Growth,
     Usage,

@@ -1,0 +1,1 @@
+"""What everything else builds on: errors, kinds, and objects as plain JSON. No I/O."""

@@ -1,0 +1,41 @@
+"""The spec to build from: the user's, with what status adds to it. The user's is never written."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..._base.objects import Object, dig
+from ..._spec.cluster import Cluster
+from ..._spec.update import updated
+from .tls_mode import with_tls_in_force
+
+_PROXIES = ("haproxy", "proxysql")
+
+
+def member_limit(declared: Cluster, status: Object) -> int | None:
+    """How many members a pause or a hold allows; None when the cluster runs in full."""
+    holds = dig(status, "extensions", "holds", default={})
+    limits = [hold["members"] for hold in holds.values()]
+    # A restore brings up its one member in a paused cluster too.
+    return min(limits, default=0 if declared.spec.pause else None)
+
+
+def effective_cluster(declared: Cluster, status: Object) -> Cluster:
+    spec = declared.spec
+    changes: dict[str, dict[str, Any]] = {}
+    for source in ("images", "imagesForData"):
+        for part, image in dig(status, "extensions", source, default={}).items():
+            changes[part] = {"image": image}
+    adopted = dig(status, "extensions", "initImage", default={})
+    names_its_own = spec.init_image or spec.init_container.is_given("image")
+    if adopted.get("crVersion") == str(declared.version) and not names_its_own:
+        changes["init_container"] = {"image": adopted["image"]}
+    limit = member_limit(declared, status)
+    if limit is not None:
+        changes.setdefault("pxc", {})["size"] = min(limit, spec.pxc.size)
+        for proxy in _PROXIES:
+            changes.setdefault(proxy, {})["size"] = 0
+    if dig(status, "extensions", "foundingGuard"):
+        changes["extensions"] = {"founding_guard": True}
+    parts = {part: updated(getattr(spec, part), **fields) for part, fields in changes.items()}
+    return with_tls_in_force(updated(declared, spec=updated(spec, **parts)), status)

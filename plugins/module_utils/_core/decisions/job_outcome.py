@@ -1,0 +1,187 @@
+"""How a Job that works on backup storage is doing, and why it fails when it does."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from ..._base.objects import Object, condition_of, dig, is_terminating, name_of
+from .pod_trouble import age_of, container_statuses, trouble_of
+
+_PULL_PATIENCE_SECONDS = 120
+_QUOTE_LENGTH = 300
+
+
+class _Symptom(NamedTuple):
+    reason: str
+    message: str
+    # Failed attempts after which another is pointless.
+    attempts: int
+    pattern: str
+
+
+# What xbcloud, the AWS and Azure clients, curl and Python print. The first match wins.
+_SYMPTOMS = (
+    _Symptom("VolumeFull", "the volume is full", 1, "No space left on device|Disk quota exceeded"),
+    _Symptom(
+        "UnsupportedArguments",
+        "nothing was stored: remove the arguments, which may ask for encryption",
+        1,
+        r"this image cannot honour containerOptions\.args",
+    ),
+    _Symptom(
+        "MissingBucket",
+        "the bucket or container does not exist",
+        1,
+        "NoSuchBucket|ContainerNotFound|specified (?:bucket|container) does not exist",
+    ),
+    _Symptom(
+        "BadCredentials",
+        "the storage refused the credentials",
+        1,
+        "InvalidAccessKeyId|SignatureDoesNotMatch|AccessDenied|AuthenticationFailed"
+        "|AuthorizationFailure|Server failed to authenticate the request",
+    ),
+    _Symptom(
+        "UntrustedEndpoint",
+        "the endpoint's certificate is not trusted; see the storage's caBundle and verifyTLS",
+        1,
+        "CERTIFICATE_VERIFY_FAILED|certificate verify failed|SSL certificate problem"
+        "|SSL peer certificate or SSH remote key was not OK",
+    ),
+    _Symptom(
+        "UnreachableEndpoint",
+        "the storage endpoint cannot be reached",
+        2,
+        "Could not connect to the endpoint|Connect timeout on endpoint"
+        "|Could(?:n't| not) connect to server|Could(?:n't| not) resolve host(?: name|name)",
+    ),
+    _Symptom(
+        "StorageRefused",
+        "the storage cannot be reached or refused the credentials",
+        2,
+        "Probe failed",
+    ),
+)
+_MISSING_SECRET = re.compile(
+    r"secret \"[^\"]+\" not found|couldn't find key \S+ in Secret \S+|non-existent secret key.*"
+)
+
+
+class Cause(NamedTuple):
+    reason: str
+    message: str
+    # No further attempt can succeed until someone changes something.
+    final: bool = False
+
+
+@dataclass(frozen=True)
+class JobView:
+    job: Object
+    pods: tuple[Object, ...] = ()
+    # The end of the log of the pod that failed last.
+    log: str = ""
+    # The warning events about the pod that has yet to start, or about a Job that has no pod.
+    warnings: tuple[str, ...] = ()
+
+
+def has_completed(job: Object) -> bool:
+    return condition_of(job, "Complete").get("status") == "True"
+
+
+def has_failed(job: Object) -> bool:
+    return condition_of(job, "Failed").get("status") == "True"
+
+
+def has_ended(job: Object) -> bool:
+    return has_completed(job) or has_failed(job)
+
+
+def pods_in(phase: str, pods: tuple[Object, ...]) -> list[Object]:
+    """Oldest first. A pod that is being deleted was stopped on purpose, and says nothing."""
+    found = (pod for pod in pods if dig(pod, "status", "phase") == phase)
+    return sorted(
+        (pod for pod in found if not is_terminating(pod)),
+        key=lambda pod: pod["metadata"]["creationTimestamp"],
+    )
+
+
+def cause_of(view: JobView, now: datetime) -> Cause | None:
+    """What is wrong with a Job that has not completed; final if the Job has given up."""
+    cause = _start_trouble(view, now) or _last_failure(view)
+    if not has_failed(view.job):
+        return cause
+    verdict = condition_of(view.job, "Failed")
+    if verdict.get("reason") == "DeadlineExceeded" and not (cause and cause.final):
+        seconds = view.job["spec"].get("activeDeadlineSeconds")
+        detail = f": {cause.message}" if cause else ""
+        message = f"it did not end within activeDeadlineSeconds ({seconds}){detail}"
+        return Cause("DeadlineExceeded", message, True)
+    cause = cause or Cause("JobFailed", verdict.get("message", "its Job failed"))
+    return cause._replace(final=True)
+
+
+def stalled_for(pod: Object, now: datetime) -> float:
+    """Seconds for which a Pending pod has run nothing. Its init containers may work for hours."""
+    states = [status.get("state", {}) for status in container_statuses(pod)]
+    if any("running" in state for state in states):
+        return 0
+    ends = filter(None, (dig(state, "terminated", "finishedAt") for state in states))
+    return min(
+        [age_of(pod, now), *((now - datetime.fromisoformat(e)).total_seconds() for e in ends)]
+    )
+
+
+def _start_trouble(view: JobView, now: datetime) -> Cause | None:
+    for pod in pods_in("Pending", view.pods):
+        trouble = trouble_of(pod, now)
+        # Events stay for an hour after the node or the volume that they missed has come.
+        warnings = () if _has_begun(pod) else view.warnings
+        for text in (trouble.message if trouble else "", *warnings):
+            if missing := _MISSING_SECRET.search(text):
+                return Cause("MissingSecret", missing[0], True)
+        if trouble is None:
+            return Cause("PodPending", warnings[-1]) if warnings else None
+        # A node may yet be added or freed, so only the running deadline ends a wait for one.
+        final = trouble.plain and (
+            trouble.reason == "ContainerConfiguration"
+            or (trouble.reason == "ImagePull" and stalled_for(pod, now) >= _PULL_PATIENCE_SECONDS)
+        )
+        return Cause(trouble.reason, trouble.message, final)
+    return Cause("NoPod", view.warnings[-1]) if view.warnings else None
+
+
+def _has_begun(pod: Object) -> bool:
+    states = (status.get("state", {}) for status in container_statuses(pod))
+    return any(state.keys() & {"running", "terminated"} for state in states)
+
+
+def _last_failure(view: JobView) -> Cause | None:
+    failed = pods_in("Failed", view.pods)
+    if not failed:
+        return None
+    # Percona's scripts trace their commands, and those lines hold arguments, not results.
+    lines = [line.strip() for line in view.log.splitlines() if not line.startswith("+")]
+    text = "\n".join(lines)
+    retrying = bool(pods_in("Running", view.pods) or pods_in("Succeeded", view.pods))
+    for symptom in _SYMPTOMS:
+        if match := re.search(symptom.pattern, text):
+            final = len(failed) >= symptom.attempts and not retrying
+            return Cause(symptom.reason, f"{symptom.message} ({match[0]})", final)
+    errors = [line for line in lines if "ERROR" in line and "finished unsuccessful" not in line]
+    detail = errors[-1][:_QUOTE_LENGTH] if errors else _how_it_ended(failed[-1])
+    return Cause("PodFailed", f"pod {name_of(failed[-1])} failed: {detail}")
+
+
+def _how_it_ended(pod: Object) -> str:
+    if message := dig(pod, "status", "message"):
+        return str(message)
+    for status in container_statuses(pod):
+        ended = dig(status, "state", "terminated", default={})
+        if ended.get("reason") == "OOMKilled":
+            return f"container {status['name']} ran out of memory"
+        if ended.get("exitCode"):
+            return f"container {status['name']} exited with code {ended['exitCode']}"
+    return "see its log"

@@ -1,0 +1,1 @@
+"""What a program needs to run in the pod of a CronJob."""

@@ -1,0 +1,1 @@
+"""Runs the features in order, and turns the result into status, plans and output."""

@@ -1,0 +1,1 @@
+"""What the modules do: each asks for something and waits for it."""

@@ -1,0 +1,1 @@
+"""System passwords and their rotation, and the users that the spec declares."""

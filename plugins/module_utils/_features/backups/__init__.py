@@ -1,0 +1,1 @@
+"""Taking, scheduling and deleting backups."""

@@ -1,0 +1,122 @@
+"""The terms that the backup procedures share: what they are told, and what they answer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from ...._base.objects import (
+    Object,
+    describe,
+    dig,
+    finalizers_of,
+    is_owned_by,
+    is_terminating,
+    name_of,
+    owner_reference,
+    unchanged_since_read,
+)
+from ...._core.decisions.job_outcome import JobView
+from ...lineage.decisions.histories import Lineage
+from ..manifests.setup import DELETE_BACKUP, DELETE_S3_BACKUP, BackupSetup
+
+STARTING, RUNNING, SUSPENDED = "Starting", "Running", "Suspended"
+SUCCEEDED, FAILED = "Succeeded", "Failed"
+
+DELETE_DATA = (DELETE_BACKUP, DELETE_S3_BACKUP)
+# Percona's operator leaves these on what it was working on when it was retired.
+_RELEASE_LOCK, _KEEP_JOB = "internal.percona.com/release-lock", "internal.percona.com/keep-job"
+BACKUP_FINALIZERS = (*DELETE_DATA, _RELEASE_LOCK)
+
+
+class Write(NamedTuple):
+    done: str
+    verb: Literal["create", "patch", "status", "delete"]
+    target: Object
+    body: Object | None = None
+
+
+class Step(NamedTuple):
+    writes: tuple[Write, ...] = ()
+    # With no writes: what the Backup waits for. Empty when nothing more will happen.
+    waiting: str = ""
+    # What the user has to know: data left behind, or a deletion that fails.
+    warning: str = ""
+    deadline: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Site:
+    """The cluster that a Backup names."""
+
+    exists: bool
+    # None while the cluster is missing or its spec is invalid.
+    setup: BackupSetup | None
+    # Why no backup may run now; empty if one may.
+    obstacle: str
+    lineage: Lineage | None = None
+
+
+@dataclass(frozen=True)
+class Facts:
+    backup: Object
+    site: Site
+    now: datetime
+    # Whatever bears the name of its Job, its claim, its lock and the Job that deletes its data.
+    job: JobView | None = None
+    claim: Object | None = None
+    lock: Object | None = None
+    removal: JobView | None = None
+    # The Backup that the lock names, if it still exists.
+    lock_holder: Object | None = None
+    # For a deletion: the destinations of the namespace's other Backups.
+    taken: frozenset[str] = frozenset()
+    # Why the API server has just refused to create what the last step asked for.
+    refusal: str = ""
+
+    @property
+    def own_job(self) -> JobView | None:
+        return self.job if self.job and is_owned_by(self.job.job, self.backup) else None
+
+
+def state_of(backup: Object) -> str:
+    return str(dig(backup, "status", "state", default=""))
+
+
+def is_finished(backup: Object) -> bool:
+    return state_of(backup) in (SUCCEEDED, FAILED)
+
+
+def needs_work(backup: Object) -> bool:
+    if is_terminating(backup):
+        return any(name in BACKUP_FINALIZERS for name in finalizers_of(backup))
+    return not is_finished(backup)
+
+
+def create(obj: Object, backup: Object, *, owned: bool = True) -> Write:
+    metadata = obj["metadata"] | {"namespace": backup["metadata"]["namespace"]}
+    if owned:
+        metadata["ownerReferences"] = [owner_reference(backup)]
+    return Write(f"created {describe(obj)}", "create", obj | {"metadata": metadata})
+
+
+def delete(live: Object, why: str) -> Write:
+    return Write(f"deleted {describe(live)}: {why}", "delete", live)
+
+
+def record(backup: Object, done: str, status: Object) -> Write:
+    body = {"metadata": unchanged_since_read(backup), "status": status}
+    return Write(f"{done} backup {name_of(backup)}", "status", backup, body)
+
+
+def drop_finalizers(live: Object, names: tuple[str, ...]) -> tuple[Write, ...]:
+    kept = [name for name in finalizers_of(live) if name not in names]
+    if kept == finalizers_of(live):
+        return ()
+    body = {"metadata": unchanged_since_read(live) | {"finalizers": kept}}
+    return (Write(f"released {describe(live)}", "patch", live, body),)
+
+
+def release_job(job: Object) -> tuple[Write, ...]:
+    return drop_finalizers(job, (_KEEP_JOB,))

@@ -1,0 +1,104 @@
+"""The Job that deletes a backup from its object store, which a playbook often cannot reach."""
+
+from __future__ import annotations
+
+from ...._base import kinds
+from ...._base.objects import Object, dig, uid_of
+from ...._core.manifests.parts import compact
+from .setup import CONTAINER
+from .storage import CA_DIRECTORY, ca_bundle, merged_env, options_env, storage_env, verify_tls_env
+
+# Every backup image has xbcloud. It leaves the checksum lists, which hold no data, so those go
+# where the image has the AWS command line as well.
+SCRIPT = f"""\
+set -o errexit -o noglob
+if [[ -n $S3_BUCKET ]]; then
+  backup=$S3_BUCKET_PATH
+  xbcloud=(--storage=s3 "--s3-bucket=$S3_BUCKET")
+else
+  backup=$BACKUP_PATH
+  xbcloud=(--storage=azure)
+fi
+aws=(${{ENDPOINT:+"--endpoint-url=$ENDPOINT"}})
+if [[ $VERIFY_TLS == false ]]; then
+  xbcloud+=(--insecure)
+  aws+=(--no-verify-ssl)
+elif [[ -f {CA_DIRECTORY}/ca.crt ]]; then
+  xbcloud+=(--cacert={CA_DIRECTORY}/ca.crt)
+  aws+=(--ca-bundle={CA_DIRECTORY}/ca.crt)
+fi
+[[ -z $ACCESS_KEY_ID ]] ||
+  export AWS_ACCESS_KEY_ID=$ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY=$SECRET_ACCESS_KEY
+for name in "$backup" "$backup.sst_info"; do
+  if ! output=$(xbcloud delete "${{xbcloud[@]}}" $XBCLOUD_EXTRA_ARGS "$name" 2>&1) &&
+    [[ $output != *"backup named "*" doesn't exist"* ]]; then
+    tail -n 50 <<<"$output"
+    exit 1
+  fi
+  if [[ -n $S3_BUCKET ]] && type aws &>/dev/null; then
+    AWS_REGION=${{DEFAULT_REGION:-us-east-1}} aws "${{aws[@]}}" s3 rm "s3://$S3_BUCKET/$name.md5"
+  fi
+done
+"""
+
+# What lets the pod run, and reach the store, wherever the backup's own pod could.
+_POD_FIELDS = (
+    "affinity",
+    "imagePullSecrets",
+    "nodeSelector",
+    "priorityClassName",
+    "runtimeClassName",
+    "schedulerName",
+    "securityContext",
+    "serviceAccountName",
+    "tolerations",
+)
+_CONTAINER_FIELDS = ("image", "imagePullPolicy", "resources", "securityContext")
+
+
+def removal_job_name(backup: Object) -> str:
+    return f"xb-delete-{uid_of(backup)}"
+
+
+def removal_job(backup: Object, model: Object | None, options: Object | None) -> Object:
+    """Runs like the backup Job `model`; without one, the Backup's status has to do."""
+    status = backup["status"]
+    model_pod = dig(model, "spec", "template", "spec", default={"containers": [{}]})
+    model_container = model_pod["containers"][0]
+    volumes, mounts = ca_bundle(status)
+    for volume in volumes:
+        # A pod that waits for a volume would never say that the keys are gone as well.
+        volume["secret"]["optional"] = True
+    container = {
+        "name": CONTAINER,
+        "image": status.get("image"),
+        "imagePullPolicy": "IfNotPresent",
+        "command": ["bash", "-c", SCRIPT],
+        "env": merged_env(verify_tls_env(status), options_env(options), storage_env(status)),
+        "volumeMounts": mounts,
+    } | _picked(model_container, _CONTAINER_FIELDS)
+    pod = _picked(model_pod, _POD_FIELDS) | {
+        "restartPolicy": "Never",
+        "containers": [compact(container)],
+        "volumes": volumes,
+    }
+    # Workload identities and network policies go by these; the Job's own name must not be copied.
+    labels = dig(model, "spec", "template", "metadata", "labels", default={})
+    metadata = {
+        "labels": {key: value for key, value in labels.items() if not key.endswith("job-name")},
+        "annotations": dig(model, "spec", "template", "metadata", "annotations"),
+    }
+    return {
+        "apiVersion": kinds.JOB.api_version,
+        "kind": kinds.JOB.kind,
+        "metadata": {"name": removal_job_name(backup)},
+        "spec": {
+            "backoffLimit": 1,
+            "activeDeadlineSeconds": 3600,
+            "template": {"metadata": compact(metadata), "spec": compact(pod)},
+        },
+    }
+
+
+def _picked(fields: Object, names: tuple[str, ...]) -> Object:
+    return {name: fields[name] for name in names if name in fields}

@@ -1,0 +1,1 @@
+"""Collecting binlogs, and knowing how far they lead from each backup."""

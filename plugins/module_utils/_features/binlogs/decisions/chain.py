@@ -1,0 +1,52 @@
+"""Whether the stored binlogs follow one another, as the store itself shows it.
+
+A collector's word of a gap goes with its container, and no pass may have looked before it went.
+"""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from ...restore.decisions.survey import Span, spans_of
+
+
+class Chain(NamedTuple):
+    spans: tuple[Span, ...]
+    # False if the store has later files than were read.
+    is_whole: bool
+
+    @property
+    def last(self) -> int:
+        """The number of the last transaction."""
+        return max((span.last for span in self.spans), default=0)
+
+    @property
+    def last_gap(self) -> tuple[datetime, str] | None:
+        """When the binlogs go on after it, and the last transaction before it."""
+        gap, reached = None, None
+        for span in self.spans:
+            if reached is not None and span.first > reached + 1:
+                gap = _start_of(span), f"{span.history}:{reached}"
+            reached = max(reached or 0, span.last)
+        return gap
+
+    @property
+    def end(self) -> datetime | None:
+        """The start of the last file that was read."""
+        return max(map(_start_of, self.spans), default=None)
+
+    def reaches_back_to(self, moment: datetime) -> bool:
+        return any(span.first == 1 or _start_of(span) <= moment for span in self.spans)
+
+
+def read_chain(output: str, history: str) -> Chain:
+    """Of the script `LIST` in manifests/collector_scripts.py."""
+    lines = [line.split() for line in output.splitlines() if line.strip()]
+    spans = (span for kind, *words in lines if kind == "binlog" for span in spans_of(*words))
+    own = tuple(sorted(span for span in spans if span.history == history))
+    return Chain(own, ["more"] not in lines)
+
+
+def _start_of(span: Span) -> datetime:
+    return datetime.fromtimestamp(span.time, UTC)

@@ -1,0 +1,1 @@
+"""Spec in, Kubernetes objects out. No I/O."""

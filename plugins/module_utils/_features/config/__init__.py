@@ -1,0 +1,1 @@
+"""Configuration files, and trying a new one on one member first."""

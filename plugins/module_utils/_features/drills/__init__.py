@@ -1,0 +1,1 @@
+"""Trying out a backup on a scratch server."""

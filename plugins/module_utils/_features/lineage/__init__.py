@@ -1,0 +1,1 @@
+"""The record of the data's history, and the guard that keeps members from forking it."""

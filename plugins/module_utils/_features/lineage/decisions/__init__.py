@@ -1,0 +1,1 @@
+"""What was seen in, the next step out. No I/O."""

@@ -1,0 +1,144 @@
+"""A script that keeps a member from starting the cluster on empty or older data.
+
+By the container contract a member with no peers starts a cluster if it has no data, no Galera
+state, or a state that was once the newest. The others are then overwritten from it. This happens
+with no operator running, so the guard has to be in the pod. It runs as an init container, where
+a long wait fails no probe, and again before the entrypoint, whose container restarts on its own.
+"""
+
+from __future__ import annotations
+
+from ...._base import kinds
+from ...._base.objects import Object
+from ...._core.decisions.members import ZERO_UUID
+from ...._core.manifests import names
+from ...._core.manifests.labels import cluster_labels
+from ...._core.manifests.parts import env, manifest, mount
+from ...._core.manifests.volumes import DATA_MOUNT, DATA_VOLUME
+from ...._spec.cluster import Cluster
+
+CONTAINER = "founding-guard"
+HOLDING = "holding back: this volume has no data, but the cluster has had some"
+_VOLUME = "history"
+_MOUNT = mount(_VOLUME, "/etc/founding-guard") | {"readOnly": True}
+
+# With an unsafe state, the entrypoint joins a primary or waits to be chosen, and starts nothing.
+# So it does after a crash, which leaves gvwstate.dat.
+# A record of one member and no position is a restore's, whose data has no state and is to start.
+_SCRIPT = f"""data=/var/lib/mysql record=/etc/founding-guard
+saved() {{ sed -n "s/^$1: *//p" "$data/grastate.dat" 2>/dev/null; }}
+noted() {{ cat "$record/$1" 2>/dev/null; }}
+mark_unsafe() {{
+  printf '%s\\n' '# GALERA saved state' 'version: 2.1' 'uuid:    {ZERO_UUID}' \\
+    'seqno:   -1' 'safe_to_bootstrap: 0' >"$data/grastate.dat"
+}}
+is_newest() {{
+  test ! -e "$record/awaitChoice" -a "$(saved uuid)" = "$(noted uuid)" &&
+    test "$(saved seqno)" -ge "$(noted seqno)"
+}}
+has_data() {{ test -d "$data/mysql" -a ! -e "$data/sst_in_progress"; }}
+trap 'exit 1' TERM
+while test -e "$record/members" -a "$(noted founder)" != "$HOSTNAME"; do
+  if has_data; then
+    if test -z "$(saved uuid)"; then
+      test ! -e "$record/uuid" -a "$(noted members)" = 1 || mark_unsafe
+    elif test -e "$record/uuid" -a ! -e "$data/gvwstate.dat" && ! is_newest; then
+      sed -i 's/^safe_to_bootstrap: *1/safe_to_bootstrap: 0/' "$data/grastate.dat"
+    fi
+    break
+  fi
+  if timeout 3 bash -c ': </dev/tcp/"$PXC_SERVICE"/3306' 2>/dev/null; then
+    mark_unsafe
+    break
+  fi
+  echo '{HOLDING}'
+  sleep 1
+done
+exec "$@"
+"""
+
+
+def history_name(cluster: Cluster) -> str:
+    return f"{names.workload(cluster, 'pxc')}-history"
+
+
+def permit_name(cluster: Cluster) -> str:
+    return f"{names.workload(cluster, 'pxc')}-founding"
+
+
+def founding_permit(cluster: Cluster) -> Object:
+    """Lets the first member start a new cluster on an empty volume."""
+    data = {"founder": names.pod(cluster, "pxc", 0)}
+    name, labels = permit_name(cluster), cluster_labels(cluster)
+    return manifest(cluster, kinds.CONFIG_MAP, name, labels, data=data)
+
+
+def has_ephemeral_data(pod_spec: Object) -> bool:
+    volumes = pod_spec.get("volumes", [])
+    return any(volume["name"] == DATA_VOLUME and "emptyDir" in volume for volume in volumes)
+
+
+def with_founding_guard(cluster: Cluster, pod_spec: Object) -> Object:
+    if not cluster.spec.extensions.founding_guard or has_ephemeral_data(pod_spec):
+        return pod_spec
+    server = _server(pod_spec)
+    shared = ("image", "imagePullPolicy", "resources", "securityContext")
+    guard = {key: server[key] for key in shared if key in server} | {
+        "name": CONTAINER,
+        "command": ["bash", "-c", _SCRIPT],
+        "env": env(PXC_SERVICE=names.unready_service(cluster, "pxc")),
+        "volumeMounts": [DATA_MOUNT, _MOUNT],
+    }
+    sources = [
+        {"configMap": {"name": name, "optional": True}}
+        for name in (history_name(cluster), permit_name(cluster))
+    ]
+    history = {"name": _VOLUME, "projected": {"sources": sources}}
+    return _with_server(pod_spec, _behind(guard, server)) | {
+        "initContainers": [*pod_spec.get("initContainers", []), guard],
+        "volumes": [*pod_spec.get("volumes", []), history],
+    }
+
+
+def guard_in(pod_spec: Object) -> Object | None:
+    entries = pod_spec.get("initContainers", [])
+    return next((entry for entry in entries if entry["name"] == CONTAINER), None)
+
+
+def with_guard_of(running: Object, pod_spec: Object) -> Object:
+    """The pod as it would be with the guard that running pods have, which may be none."""
+    theirs = guard_in(running)
+    kept = theirs and {key: theirs[key] for key in ("command", "env", "volumeMounts")}
+    guards = [
+        entry | kept if kept and entry["name"] == CONTAINER else entry
+        for entry in pod_spec["initContainers"]
+        if kept or entry["name"] != CONTAINER
+    ]
+    mounted = next((v for v in running.get("volumes", []) if v["name"] == _VOLUME), None)
+    volumes = [mounted if v["name"] == _VOLUME else v for v in pod_spec["volumes"]]
+    server = _unguarded(_server(pod_spec))
+    if theirs and _MOUNT in _server(running).get("volumeMounts", []):
+        server = _behind(theirs, server)
+    changed = {"initContainers": guards, "volumes": list(filter(None, volumes))}
+    return _with_server(pod_spec, server) | changed
+
+
+def _server(pod_spec: Object) -> Object:
+    server: Object = next(entry for entry in pod_spec["containers"] if entry["name"] == "pxc")
+    return server
+
+
+def _with_server(pod_spec: Object, server: Object) -> Object:
+    containers = [server if entry["name"] == "pxc" else entry for entry in pod_spec["containers"]]
+    return pod_spec | {"containers": containers}
+
+
+def _behind(guard: Object, server: Object) -> Object:
+    command = [*guard["command"], CONTAINER, *server["command"]]
+    return server | {"command": command, "volumeMounts": [_MOUNT, *server["volumeMounts"]]}
+
+
+def _unguarded(server: Object) -> Object:
+    command = server["command"][server["command"].index(CONTAINER) + 1 :]
+    mounts = [entry for entry in server["volumeMounts"] if entry != _MOUNT]
+    return server | {"command": command, "volumeMounts": mounts}

@@ -1,0 +1,1 @@
+"""The Galera members: starting, scaling, restarting and stopping them."""

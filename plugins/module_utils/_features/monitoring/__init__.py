@@ -1,0 +1,1 @@
+"""The exporter, alert rules and the toolbox."""

@@ -1,0 +1,1 @@
+"""The client of Percona Monitoring and Management."""

@@ -1,0 +1,1 @@
+"""Bringing back a cluster that has no primary component."""

@@ -1,0 +1,1 @@
+"""Channels from other clusters."""

@@ -1,0 +1,1 @@
+"""Replacing a cluster's data by a backup and its binlogs, and undoing that if it fails."""

@@ -1,0 +1,1 @@
+"""Certificates, their renewal, and switching TLS on or off."""

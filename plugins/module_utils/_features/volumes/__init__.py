@@ -1,0 +1,1 @@
+"""Expanding claims, on request or when they fill up."""

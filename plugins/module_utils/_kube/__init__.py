@@ -1,0 +1,1 @@
+"""The Kubernetes client: create-or-update, Leases, exec and watches."""

@@ -1,0 +1,1 @@
+"""Installing the operator, waking it, and taking over from Percona's."""

@@ -1,0 +1,1 @@
+"""The typed resources: defaults, validation, version differences and CRDs."""

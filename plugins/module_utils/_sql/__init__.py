@@ -1,0 +1,1 @@
+"""The SQL client: connections, quoting and what differs between the engines."""
