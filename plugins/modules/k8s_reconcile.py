@@ -186,7 +186,7 @@ from ..module_utils._kube.batch import (
     PLAYBOOK_MANAGER,
     Applied,
     BatchError,
-    Wait,
+    Readiness,
     reconcile_objects,
 )
 from ..module_utils._kube.conditions import check_syntax
@@ -242,7 +242,7 @@ def run(task: Task) -> dict[str, Any]:
             dry=task.check_mode,
             namespace=params["namespace"],
             owner=params["owner"] and _identify(params["owner"]),
-            wait=Wait(params["wait_timeout"], params["wait_until"]) if waits else None,
+            wait=Readiness(params["wait_timeout"], params["wait_until"]) if waits else None,
         )
     except BatchError as error:
         return _result(task, error.applied) | {"failed": True, "msg": str(error)}

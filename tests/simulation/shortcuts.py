@@ -59,7 +59,7 @@ def shortcuts():
         (update.acceptance_patch, lambda *_objects: None),
         (diff.masked_diff, lambda *_objects: {}),
         (diff.ansible_diff, lambda *_objects: {}),
-        (reconciler._updated, lambda _before, after: reconciler.Outcome("updated", after)),
+        (reconciler._updated, lambda _before, after: reconciler.Reconciled("updated", after)),
         (stateful_sets.apply_services, _once(stateful_sets.apply_services)),
     ]
     with ExitStack() as stack:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
 from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import annotations_of, name_of
-from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import read_credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import read_tls_files
 from ansible_collections.pxc.k8s.plugins.module_utils._kube.batch import reconcile_objects
 from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import ApiError, Client
 
@@ -113,7 +113,7 @@ class CertManager:
         secret = self.db.get(kinds.SECRET, spec["secretName"])
         if secret is None or not _notes(name, spec).items() <= annotations_of(secret).items():
             return False
-        held = read_credentials(secret)
+        held = read_tls_files(secret)
         return held.key == self.issued.get(name) and held.names == set(spec.get("dnsNames", ()))
 
 

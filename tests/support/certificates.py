@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import encode_data
-from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import Credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import TlsFiles
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -32,7 +32,7 @@ def certify(subject, issuer=None, *, names=(), age=0, days=90):
     pem = key.private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )
-    return Credentials(issuer.trusted if issuer else (certificate,), (certificate,), pem)
+    return TlsFiles(issuer.trusted if issuer else (certificate,), (certificate,), pem)
 
 
 def secret_of(name, credentials, **metadata):

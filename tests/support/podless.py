@@ -4,7 +4,7 @@ from functools import cache
 
 from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
 from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import dig
-from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import read_credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import read_tls_files
 from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.labels import component_labels
 from ansible_collections.pxc.k8s.plugins.module_utils._engine.runner import dry_pass, run_pass
 from ansible_collections.pxc.k8s.plugins.module_utils._kube.batch import reconcile_objects
@@ -85,7 +85,7 @@ class Podless:
         return self.client.replace(obj)
 
     def credentials(self, name="db-ssl-internal"):
-        return read_credentials(self.get(kinds.SECRET, name))
+        return read_tls_files(self.get(kinds.SECRET, name))
 
     def start_members(self):
         """Pods that stay Pending, so that the cluster does not count as stopped."""

@@ -3,7 +3,7 @@
 from itertools import product
 
 from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import read_credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import read_tls_files
 from ansible_collections.pxc.k8s.plugins.module_utils._features.tls import mounted_secrets
 
 
@@ -35,4 +35,4 @@ class Members:
 
     def _is_rolled_out(self, ctx, component):
         secret = ctx.get(kinds.SECRET, "db-ssl-internal")
-        return read_credentials(secret) == self.loaded
+        return read_tls_files(secret) == self.loaded

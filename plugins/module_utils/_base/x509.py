@@ -19,7 +19,7 @@ _LONGEST_HEAD_START = timedelta(days=60)
 
 
 @dataclass(frozen=True)
-class Credentials:
+class TlsFiles:
     trusted: tuple[x509.Certificate, ...]
     # The own certificate first, then any intermediates.
     chain: tuple[x509.Certificate, ...]
@@ -51,7 +51,7 @@ class Credentials:
     def is_issued_by(self, authorities: Iterable[x509.Certificate]) -> bool:
         return any(_signed(link, ca) for ca in authorities for link in self.chain)
 
-    def can_talk_to(self, peer: Credentials) -> bool:
+    def can_talk_to(self, peer: TlsFiles) -> bool:
         """Galera's members verify each other in both directions."""
         return self.is_issued_by(peer.trusted) and peer.is_issued_by(self.trusted)
 
@@ -59,9 +59,9 @@ class Credentials:
         return {"ca.crt": _pem(self.trusted), "tls.crt": _pem(self.chain), "tls.key": self.key}
 
 
-def read_credentials(secret: Object) -> Credentials:
+def read_tls_files(secret: Object) -> TlsFiles:
     data = secret_data(secret)
-    return Credentials(
+    return TlsFiles(
         trusted=_certificates(secret, data, "ca.crt") if data.get("ca.crt") else (),
         chain=_certificates(secret, data, "tls.crt"),
         key=data.get("tls.key", b""),

@@ -29,12 +29,12 @@ from .._base.objects import (
     secret_data,
     timestamp,
 )
-from .._engine.decisions.status import Finding
 from .._kube.client import Client
 from .._kube.diff import ansible_diff
 from .._kube.reconciler import Policy, reconcile_object
 from .._spec.cluster import Cluster
 from .decisions.effective_spec import effective_cluster
+from .decisions.findings import Finding
 from .decisions.ownership import check_ownership
 from .manifests import labels
 from .manifests.pruning import spared

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
+
 from .._base import kinds
 from .._base.objects import Object, dig, name_of
+from .._kube.client import ApiError
 from .context import Pass
 from .decisions.pod_trouble import Trouble, age_of, trouble_of
-from .log_lines import telling_line
+from .secrets import without_secrets
 
 _SLOW_START_SECONDS = 30
 _CLAIM_SECONDS = 5
+_TELLING = re.compile(r"\b(error|fatal|alert)\b", re.IGNORECASE)
+_LINE_LENGTH = 300
 
 
 def explain(ctx: Pass, pod: Object) -> Trouble | None:
@@ -30,6 +36,16 @@ def explain(ctx: Pass, pod: Object) -> Trouble | None:
         if message:
             return Trouble("FailedMount", message, message.endswith("not found"))
     return trouble
+
+
+def telling_line(ctx: Pass, pod: Object, container: str, *, previous: bool = False) -> str:
+    log = ""
+    with suppress(ApiError):
+        log = ctx.client.logs(pod, container, tail=200, previous=previous)
+    # Shell traces may spell out a password, and never name the cause.
+    lines = [line.strip() for line in log.splitlines() if line.strip() and line[0] != "+"]
+    line = next((line for line in lines if _TELLING.search(line)), lines[-1] if lines else "")
+    return without_secrets(ctx, line)[:_LINE_LENGTH]
 
 
 def _unbound_claim(ctx: Pass, pod: Object, age: float) -> Trouble | None:

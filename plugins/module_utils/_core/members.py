@@ -17,13 +17,18 @@ from .._base.objects import (
     ordinal_of,
     uid_of,
 )
-from .._features.lineage.manifests import guard
 from .._kube.api_error import raise_if_forbidden
 from .._kube.reading import concurrently
 from .._kube.streams import execute
 from .._sql.errors import SqlError
 from .context import Pass
-from .decisions.crash_report import INSPECT, RECOVERY_MARKER, read_crash_report
+from .decisions.crash_report import (
+    GUARD_CONTAINER,
+    HOLDING,
+    INSPECT,
+    RECOVERY_MARKER,
+    read_crash_report,
+)
 from .decisions.members import IN_PRIMARY, Member, Phase, Position
 from .decisions.pod_trouble import container_statuses, is_hanging, trouble_of
 from .manifests import names
@@ -139,12 +144,12 @@ def _from_pod(ctx: Pass, pod: Object) -> Member:
 def _inspect(ctx: Pass, member: Member, pod: Object | None) -> Member:
     if pod is None or member.phase != Phase.STARTING:
         return member
-    container = "pxc" if member.container else guard.CONTAINER
+    container = "pxc" if member.container else GUARD_CONTAINER
     if not _running(pod, container):
         return member
     try:
         log = ctx.client.logs(pod, container, tail=LOG_LINES if member.container else 1)
-        if not member.container and guard.HOLDING not in log:
+        if not member.container and HOLDING not in log:
             return member
         volume = execute(ctx.client, pod, container, ["sh", "-c", INSPECT], timeout=_EXEC_SECONDS)
     except PxcError as error:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from .._base.objects import Object
-from .._engine.decisions.status import Finding
+from .decisions.findings import Finding
 
 
 class Change(NamedTuple):

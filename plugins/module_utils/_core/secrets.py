@@ -8,6 +8,7 @@ from .._base import kinds
 from .._base.objects import Object, annotations_of, encode_data, labels_of, owners_of, secret_data
 from .context import Pass
 from .decisions.ownership import check_ownership
+from .manifests import names
 from .manifests.pruning import spared
 from .manifests.secrets import generated_secret
 
@@ -57,6 +58,13 @@ def write_secret(
         desired = live | {"metadata": live["metadata"] | metadata, "data": encode_data(after)}
         desired.pop("stringData", None)
         _put(ctx, desired, f"updated Secret {name}: {', '.join(keys or metadata)}", live)
+
+
+def without_secrets(ctx: Pass, text: str) -> str:
+    for name in (names.internal_secret(ctx.cluster), ctx.cluster.spec.secrets_name):
+        for value in sorted(filter(None, ctx.secret(name).values()), key=len, reverse=True):
+            text = text.replace(value.decode(errors="replace"), "********")
+    return text
 
 
 def _put(ctx: Pass, desired: Object, done: str, live: Object | None) -> None:

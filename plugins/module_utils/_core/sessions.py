@@ -7,9 +7,7 @@ from contextlib import closing, suppress
 from .._base import kinds
 from .._base.errors import PxcError
 from .._base.objects import Object, dig, is_ready, is_terminating, name_of
-from .._base.x509 import read_credentials
-from .._features.accounts.decisions.rotation import Ledger
-from .._features.tls.manifests import certificate_requests
+from .._base.x509 import read_tls_files
 from .._kube.api_error import raise_if_forbidden
 from .._kube.streams import open_socket
 from .._sql import proxysql
@@ -18,6 +16,7 @@ from .._sql.errors import ACCESS_DENIED, SqlError
 from .._sql.server_identity import SERVED, Identity
 from .._sql.session import Session
 from .context import Pass
+from .decisions.system_passwords import SystemPasswords
 from .manifests import names
 from .manifests.fence import FENCED_PORT, is_fenced
 from .manifests.mysql_config import has_option
@@ -111,7 +110,9 @@ def _ask_proxysql(ctx: Pass, pod: Object) -> str | None:
 
 def _log_in(ctx: Pass, pod: Object, user: str) -> Session:
     """Try each password that a rotation, or a change made by hand, may have left in force."""
-    known = Ledger.read(read_secret(ctx, names.internal_secret(ctx.cluster))).candidates(user)
+    known = SystemPasswords.read(read_secret(ctx, names.internal_secret(ctx.cluster))).candidates(
+        user
+    )
     wanted = read_secret(ctx, ctx.cluster.spec.secrets_name).get(user)
     failure = SqlError(f"{name_of(pod)}: no Secret holds a password for {user}")
     for password in dict.fromkeys(filter(None, [*known, wanted])):
@@ -152,9 +153,9 @@ def _identity(ctx: Pass) -> Identity | None:
     """HAProxy passes a member's certificate through, and ProxySQL shows that of its own Secret."""
     if not ctx.cluster.spec.tls.enabled:
         return None
-    stored = []
-    for request in certificate_requests(ctx.cluster):
-        if secret := ctx.get(kinds.SECRET, request.secret):
+    spec, stored = ctx.cluster.spec, []
+    for name in dict.fromkeys((spec.ssl_secret_name, spec.ssl_internal_secret_name)):
+        if secret := ctx.get(kinds.SECRET, name):
             with suppress(PxcError):
-                stored.append(read_credentials(secret))
+                stored.append(read_tls_files(secret))
     return Identity(stored, ctx.recall(SERVED, []))

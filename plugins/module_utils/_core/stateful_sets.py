@@ -6,15 +6,14 @@ from collections.abc import Collection
 
 from .._base import kinds
 from .._base.objects import Object, describe, is_terminating, name_of, ordinal_of
-from .._features.config.trial import ConfigurationTrial
 from .._spec.problems import invalid_cluster
 from .context import Pass
 from .decisions.claim_templates import kept_templates
 from .decisions.pod_trouble import trouble_of
 from .maintenance import closed_until
-from .manifests.disruption_budget import disruption_budget
 from .manifests.ineffective import ineffective_settings
 from .manifests.services import MEMBER_SERVICE, fixed_setting, services, with_ignored_metadata
+from .manifests.workload import disruption_budget
 from .members import is_outdated
 from .workloads import is_observed, live_workload
 
@@ -23,11 +22,7 @@ def apply_workload(ctx: Pass, component: str, stateful_set: Object) -> Object:
     """Returns the StatefulSet as it now is."""
     for reason, message in ineffective_settings(ctx.cluster, component, stateful_set, ctx.get):
         ctx.warning(reason, message)
-    live, trial = live_workload(ctx, component), None
-    if live is not None and not ctx.create_only and not is_terminating(live):
-        if component == "pxc":
-            trial = ConfigurationTrial(ctx, stateful_set, live)
-            stateful_set = trial.stateful_set()
+    if live := changeable_workload(ctx, component):
         kept = _kept_claim_templates(ctx, component, stateful_set, live)
         spec = stateful_set["spec"] | kept | _postponed_restarts(ctx, component, stateful_set)
         stateful_set = stateful_set | {"spec": spec}
@@ -36,13 +31,16 @@ def apply_workload(ctx: Pass, component: str, stateful_set: Object) -> Object:
     applied = ctx.apply(stateful_set)
     if not is_terminating(applied):
         ctx.apply(disruption_budget(ctx.cluster, component), owner=applied)
-    if trial:
-        trial.replace_pods(applied)
     if component != "pxc" and is_observed(applied):
         # Kubernetes' rolling update never replaces a pod that is not Ready.
         for pod in _broken_pods(ctx, component):
             ctx.delete(pod, why="it cannot start, and the spec has changed since")
     return applied
+
+
+def changeable_workload(ctx: Pass, component: str) -> Object | None:
+    live = live_workload(ctx, component)
+    return None if live is None or ctx.create_only or is_terminating(live) else live
 
 
 def apply_services(ctx: Pass, component: str) -> None:

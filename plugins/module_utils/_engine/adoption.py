@@ -21,6 +21,7 @@ from .._spec.extensions import Timings
 from .._spec.problems import SpecError
 from .decisions import rediscovery
 from .last_good_spec import read_last_good
+from .render import STATEFUL_SETS
 
 _ONLY_ON_OPENSHIFT = Kind(
     "security.openshift.io/v1", "SecurityContextConstraints", "securitycontextconstraints", False
@@ -71,7 +72,7 @@ def _former_cluster(ctx: Pass) -> Cluster | None:
 def _containers_with(ctx: Pass, timings: Timings) -> dict[str, Object]:
     cluster = parse_cluster(ctx.resource | {"status": {"extensions": {"timings": timings}}})
     components = filter(None, ("pxc", cluster.proxy))
-    rendered = [WORKLOADS[component].stateful_set(cluster, ctx.get) for component in components]
+    rendered = [STATEFUL_SETS[component](cluster, ctx.get) for component in components]
     return rediscovery.containers_of(list(map(_pod_spec, rendered)))
 
 

@@ -13,8 +13,8 @@ from .._core.manifests.secrets import is_generated
 from .._core.members import data_claims
 from .._core.workloads import WORKLOADS, live_workload
 from .._features.lineage.record import forget_history
+from .._features.lineage.restores import forget_restores
 from .._features.members.shutdown import finish_stopping, stopping
-from .._features.restore.record import forget_restores
 from .._features.tls.steps import delete_certificates
 from .._spec.cluster import Cluster, parse_cluster
 from .._spec.problems import SpecError

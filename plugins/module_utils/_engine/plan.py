@@ -6,18 +6,18 @@ from contextlib import suppress
 
 from .._base.objects import name_of
 from .._core.context import Pass
+from .._core.decisions.crash_report import GUARD_CONTAINER
+from .._core.decisions.members import restart_order
 from .._core.maintenance import closed_until
 from .._core.manifests import names
 from .._core.members import is_outdated
 from .._core.sessions import writer
 from .._core.workloads import WORKLOADS, live_workload
 from .._features.config.trial import is_untried
-from .._features.lineage.manifests import guard
-from .._features.members.decisions.rollout import restart_order
 from .._sql.errors import SqlError
 
 _TEMPLATE = "spec.template."
-_GUARD = f"initContainers[{guard.CONTAINER}]."
+_GUARD = f"initContainers[{GUARD_CONTAINER}]."
 _CONTENT = {
     "configuration-hash": "its configuration",
     "env-secret-config-hash": "its environment Secret",

@@ -11,8 +11,9 @@ from .._base.kinds import Kind
 from .._base.objects import Object, annotations_of, dig, name_of
 from .._core.context import Pass
 from .._core.manifests import names
-from .._core.workloads import WORKLOADS, live_workload
+from .._core.workloads import live_workload
 from .._kube.client import ApiError
+from .render import STATEFUL_SETS
 
 _VOLUME = Kind("v1", "PersistentVolume", "persistentvolumes", namespaced=False)
 _DEFAULT_CLASS = "storageclass.kubernetes.io/is-default-class"
@@ -23,7 +24,7 @@ def check_prerequisites(ctx: Pass, given: Sequence[Object]) -> None:
     """Adds to the report. `given` has the documents that would be stored first."""
     for component in filter(None, ("pxc", ctx.cluster.proxy)):
         workload = live_workload(ctx, component)
-        workload = workload or WORKLOADS[component].stateful_set(ctx.cluster, ctx.get)
+        workload = workload or STATEFUL_SETS[component](ctx.cluster, ctx.get)
         if workload["spec"]["replicas"]:
             _check_secrets(ctx, workload)
             _check_classes(ctx, workload, given)

@@ -10,9 +10,9 @@ from .._base.kinds import Kind, Lookup
 from .._base.objects import Object, describe, dig, name_of
 from .._core.decisions.effective_spec import effective_cluster
 from .._core.manifests.cron_jobs import Program
-from .._core.manifests.disruption_budget import disruption_budget
 from .._core.manifests.ineffective import ineffective_settings
 from .._core.manifests.services import services
+from .._core.manifests.workload import disruption_budget
 from .._features.backups.manifests.schedules import schedule_objects
 from .._features.backups.manifests.templates import backup_objects
 from .._features.binlogs.manifests.collector import collector_objects
@@ -20,13 +20,14 @@ from .._features.config.manifests.config_maps import config_maps
 from .._features.drills.manifests.setup import drill_schedule_objects
 from .._features.members.manifests import stateful_set as pxc
 from .._features.monitoring.manifests.exporter import monitoring_objects
+from .._features.pmm.manifests import pmm_warnings
 from .._features.proxies.manifests import haproxy, proxysql
 from .._features.tls.decisions.origin import is_user_supplied
 from .._features.tls.manifests import cert_manager_objects
 from .._spec.bundle import Bundle
 from .._spec.cluster import Cluster, parse_cluster
 
-_STATEFUL_SETS = {
+STATEFUL_SETS = {
     "pxc": pxc.stateful_set,
     "haproxy": haproxy.stateful_set,
     "proxysql": proxysql.stateful_set,
@@ -73,9 +74,10 @@ def render(
 
 
 def _add_workload(result: Rendering, cluster: Cluster, component: str, lookup: Lookup) -> None:
-    stateful_set = _STATEFUL_SETS[component](cluster, lookup)
+    stateful_set = STATEFUL_SETS[component](cluster, lookup)
     result.objects += [stateful_set, disruption_budget(cluster, component)]
-    found = ineffective_settings(cluster, component, stateful_set, lookup)
+    found = list(ineffective_settings(cluster, component, stateful_set, lookup))
+    found += pmm_warnings(cluster, lookup) if component == "pxc" else []
     result.warnings += [f"cluster {cluster.name}: {message}" for _reason, message in found]
 
 

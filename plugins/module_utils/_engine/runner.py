@@ -14,6 +14,7 @@ from .._base.errors import PxcError
 from .._base.objects import Object, dig, is_terminating, name_of, uid_of
 from .._base.release import RELEASE, is_newer_release
 from .._core.context import Pass, RecordLostError
+from .._core.decisions.findings import Finding
 from .._core.decisions.ownership import NameClashError
 from .._core.snapshot import Snapshot
 from .._core.workloads import live_workload
@@ -27,7 +28,7 @@ from .._spec.cluster import parse_cluster
 from .._spec.problems import SpecError
 from .._sql.errors import SqlError
 from . import adoption, finalizers
-from .decisions.status import Finding, write_problems
+from .decisions.status import write_problems
 from .last_good_spec import keep_spec, read_last_good
 from .order import CLOSING, FINALIZERS, OPENING, ROLES, Step
 from .status import assess, publish, write_status

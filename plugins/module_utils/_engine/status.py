@@ -8,6 +8,7 @@ from http import HTTPStatus
 from .._base import kinds
 from .._base.objects import Object, dig, is_ready, is_terminating, name_of
 from .._core.context import Pass
+from .._core.decisions.findings import Finding
 from .._core.decisions.members import SERVING
 from .._core.decisions.ownership import is_labelled_for
 from .._core.diagnosis import explain
@@ -15,7 +16,8 @@ from .._core.maintenance import closed_until
 from .._core.manifests import names
 from .._core.manifests.labels import component_labels
 from .._core.members import is_outdated, members
-from .._core.workloads import WORKLOADS, health, is_observed, is_serving, live_workload
+from .._core.workloads import WORKLOADS, is_observed, is_serving, live_workload
+from .._features.health.check import health
 from .._features.health.decisions.verdict import (
     DISK_FULL,
     MEMBER_DOWN,
@@ -27,7 +29,7 @@ from .._features.health.decisions.verdict import (
 from .._features.lineage.record import note_progress
 from .._kube.client import ApiError, Client
 from .._kube.events import post_event
-from .decisions.status import Finding, Outlook, Workload, write_conditions, write_counts
+from .decisions.status import Outlook, Workload, write_conditions, write_counts
 
 _NOTE_WHILE_WAITING = timedelta(seconds=10)
 

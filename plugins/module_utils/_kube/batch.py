@@ -18,7 +18,7 @@ from .desired import prepare
 from .order import in_tiers
 from .polling import poll
 from .reading import concurrently, read_objects
-from .reconciler import Outcome, Policy, Superseded, reconcile_object
+from .reconciler import Policy, Reconciled, Superseded, reconcile_object
 
 PLAYBOOK_MANAGER = "playbook"
 _ESTABLISH_SECONDS = 60
@@ -27,10 +27,10 @@ _MOST_NAMED = 5
 
 class Applied(NamedTuple):
     desired: Object
-    outcome: Outcome
+    outcome: Reconciled
 
 
-class Wait(NamedTuple):
+class Readiness(NamedTuple):
     """Wait for deletions to end and, if there is a condition, for it to hold on every object."""
 
     seconds: float
@@ -53,7 +53,7 @@ def reconcile_objects(
     dry: bool,
     namespace: str | None = None,
     owner: Object | None = None,
-    wait: Wait | None = None,
+    wait: Readiness | None = None,
 ) -> list[Applied]:
     """What happened to each object, in the order given. All are checked before the first write.
 
@@ -77,9 +77,9 @@ class _Batch:
     policy: Policy
     dry: bool
     namespace: str
-    wait: Wait | None
+    wait: Readiness | None
     objects: list[Object] = field(default_factory=list)
-    outcomes: dict[int, Outcome] = field(default_factory=dict)
+    outcomes: dict[int, Reconciled] = field(default_factory=dict)
     started: float = field(default_factory=time.monotonic)
 
     def applied(self) -> list[Applied]:

@@ -15,7 +15,7 @@ from .diff import differences, masked_diff, readable_paths
 from .recreate import Recreate, explain_refusal, immutable_paths, replace_object, successor
 from .update import Update, acceptance_patch, new_object, plan_update
 
-__all__ = ["Outcome", "Policy", "Recreate", "Superseded", "reconcile_object"]
+__all__ = ["Reconciled", "Policy", "Recreate", "Superseded", "reconcile_object"]
 
 Action = Literal["created", "updated", "recreated", "deleted", "unchanged", "deferred"]
 
@@ -35,7 +35,7 @@ class Policy:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Reconciled:
     """`deferred` means still being deleted; with `paths`, by us, so that it can be recreated."""
 
     action: Action
@@ -57,7 +57,7 @@ class Superseded(ApiError):  # noqa: N818
 
 def reconcile_object(
     client: Client, desired: Object, live: Object | None, policy: Policy, *, dry: bool
-) -> Outcome:
+) -> Reconciled:
     """`live` is the object as the caller last saw it. A dry run makes no request."""
     desired = prepare(desired)
     for pause in _CONFLICT_PAUSES:
@@ -78,15 +78,15 @@ def reconcile_object(
 
 def _reconcile(
     client: Client, desired: Object, live: Object | None, policy: Policy, dry: bool
-) -> Outcome:
+) -> Reconciled:
     if live and is_terminating(live):
-        return Outcome("deferred", live)
+        return Reconciled("deferred", live)
     if policy.state == "absent":
         if live and holds(policy.delete_when, desired, live):
             if not dry:
                 judged = policy.delete_when is not None
                 client.delete(live, propagation=policy.propagation, if_unchanged=judged)
-            return Outcome("deleted", None, diff=masked_diff(live, None))
+            return Reconciled("deleted", None, diff=masked_diff(live, None))
     elif live is None:
         if holds(policy.create_when, desired, None):
             return _create(client, desired, policy, dry)
@@ -94,27 +94,27 @@ def _reconcile(
         update = plan_update(live, desired, policy.manager)
         if update and holds(policy.update_when, desired, live):
             return _update(client, desired, live, update, policy, dry)
-    return Outcome("unchanged", live)
+    return Reconciled("unchanged", live)
 
 
-def _create(client: Client, desired: Object, policy: Policy, dry: bool) -> Outcome:
+def _create(client: Client, desired: Object, policy: Policy, dry: bool) -> Reconciled:
     manager = policy.manager if policy.state == "present" else None
     created = new_object(desired, manager)
     if not dry:
         created = client.create(created)
         if manager:
             created = _accept(client, created, desired, manager)
-    return Outcome("created", created, diff=masked_diff(None, desired))
+    return Reconciled("created", created, diff=masked_diff(None, desired))
 
 
 def _update(
     client: Client, desired: Object, live: Object, update: Update, policy: Policy, dry: bool
-) -> Outcome:
+) -> Reconciled:
     paths, diff = readable_paths(update.changes), masked_diff(live, update.body)
     recreate = policy.recreate if policy.recreate and policy.recreate.covers(live) else None
     if dry:
         action: Action = "recreated" if recreate and immutable_paths(live, paths) else "updated"
-        return Outcome(action, update.body, paths, diff)
+        return Reconciled(action, update.body, paths, diff)
     try:
         written = client.replace(update.body)
     except ApiError as error:
@@ -122,19 +122,19 @@ def _update(
             raise explain_refusal(error, live, paths) from None
         body = successor(update.body, new_object(desired, policy.manager))
         if created := replace_object(client, live, body, recreate):
-            return Outcome(
+            return Reconciled(
                 "recreated", _accept(client, created, desired, policy.manager), paths, diff
             )
-        return Outcome("deferred", live, paths, diff)
+        return Reconciled("deferred", live, paths, diff)
     written = _accept(client, written, desired, policy.manager)
     if written["metadata"]["resourceVersion"] == live["metadata"]["resourceVersion"]:
-        return Outcome("unchanged", written)
+        return Reconciled("unchanged", written)
     return _updated(live, written)
 
 
-def _updated(before: Object, after: Object) -> Outcome:
+def _updated(before: Object, after: Object) -> Reconciled:
     paths = readable_paths(differences(before, after))
-    return Outcome("updated", after, paths, masked_diff(before, after))
+    return Reconciled("updated", after, paths, masked_diff(before, after))
 
 
 def _accept(client: Client, written: Object, desired: Object, manager: str) -> Object:
@@ -144,14 +144,14 @@ def _accept(client: Client, written: Object, desired: Object, manager: str) -> O
 
 def _already_done(
     desired: Object, seen: Object | None, live: Object, policy: Policy
-) -> Outcome | None:
+) -> Reconciled | None:
     if policy.state != "present" or is_terminating(live):
         return None
     if plan_update(live, desired, policy.manager):
         return None
     if seen:
         return _updated(seen, live)
-    return Outcome("created", live, diff=masked_diff(None, desired))
+    return Reconciled("created", live, diff=masked_diff(None, desired))
 
 
 def _supersedes(live: Object, seen: Object | None) -> bool:

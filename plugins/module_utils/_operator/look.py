@@ -14,12 +14,13 @@ from typing import Any
 from .._base import kinds
 from .._base.errors import PxcError
 from .._base.objects import Object, dig, is_terminating, name_of
+from .._base.requests import is_finished
 from .._core.context import Pass
 from .._core.decisions.ownership import NameClashError
 from .._engine.commands.backup_pass import run_backup_pass
 from .._engine.runner import dry_pass, publishing_refusals, run_pass
 from .._engine.status import publish
-from .._features.backups.decisions.terms import is_finished, needs_work
+from .._features.backups.decisions.terms import needs_work
 from .._features.backups.steps import backups
 from .._features.restore.orphans import fail_without_cluster
 from .._kube.client import Client

@@ -8,11 +8,11 @@ from .._base import kinds
 from .._base.errors import PxcError
 from .._base.kinds import Kind
 from .._base.objects import Object, dig, is_terminating, name_of, owners_of
+from .._base.requests import is_finished, state_of
 from .._core.task import Task
 from .._engine.plan import restarts
 from .._engine.runner import dry_pass
 from .._engine.targets import Journal
-from .._features.backups.decisions.terms import is_finished, state_of
 from .._kube.client import Client
 from .._kube.polling import poll
 from .percona import OPERATOR_LABEL, PerconaOperator, is_perconas_pod, percona_operators

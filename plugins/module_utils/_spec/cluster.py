@@ -13,10 +13,10 @@ from .defaults import with_defaults
 from .extensions import Timings
 from .formats import check_name, matching
 from .memory_template import expanded_configuration
+from .node import updated
 from .problems import Problem
 from .resource import Resource, identity, raise_problems, read_spec
 from .shapes import walk
-from .update import updated
 from .versions import Feature, Version, parse_version
 
 # It starts the names of Services, and of pods whose labels hold that name and a hash.

@@ -10,12 +10,11 @@ from .cluster_spec import ClusterSpec, Platform
 from .expose import ServiceExpose
 from .extensions import Timings
 from .members import PXCSpec
-from .node import Node
+from .node import Node, updated
 from .pod import PodSpec, VolumeSpec
 from .proxies import HAProxySpec, HealthCheck, ProxySQLSpec
 from .storages import BackupSettings
 from .timings import FAST_CHECK_INTERVAL_MS, LIVENESS, READINESS
-from .update import updated
 from .versions import Feature, Version, default_backup_image, default_images
 
 N = TypeVar("N", bound=Node)

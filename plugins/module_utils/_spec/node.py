@@ -13,6 +13,7 @@ from .versions import Feature
 F = TypeVar("F", bound=Callable[..., Any])
 
 REQUIRED: Any = object()
+T = TypeVar("T")
 
 
 class Setting(NamedTuple):
@@ -106,6 +107,15 @@ class Node:
 def once_per_class(function: F) -> F:
     """`functools.cache`, for which mypy takes a class to be unhashable."""
     return cast(F, cache(function))
+
+
+def updated(node: T, **changes: Any) -> T:
+    """A copy of a Cluster, a Backup, a Restore or any part of their specs."""
+    if unknown := changes.keys() - vars(node).keys():
+        raise TypeError(f"{type(node).__name__} has no field {', '.join(sorted(unknown))}")
+    changed = copy.copy(node)
+    vars(changed).update(changes)
+    return changed
 
 
 def _camel_case(name: str) -> str:

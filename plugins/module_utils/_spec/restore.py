@@ -18,6 +18,8 @@ from .storages import AzureStorage, ContainerOptions, S3Storage, StorageType
 
 PITR_DATE_FORMAT = "%Y-%m-%d %H:%M:%S"
 _COPIED = "Lets a backup's status be pasted here whole; says nothing about where the data is."
+UNSAFE_PITR = "percona.com/unsafe-pitr"
+ACCEPT_DAMAGE = "pxc.k8s/accept-damage"
 
 
 def _check_date(text: str) -> str:

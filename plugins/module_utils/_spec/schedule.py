@@ -26,7 +26,7 @@ _FOREIGN_DAY = re.compile("[LW]", re.IGNORECASE)
 _FOREIGN_WEEKDAY = re.compile("[L#]|(?<!/)7", re.IGNORECASE)
 
 
-class Schedule(NamedTuple):
+class CronTimes(NamedTuple):
     # Always five fields.
     expression: str
     # From a leading CRON_TZ= or TZ=, else empty.
@@ -37,7 +37,7 @@ class Schedule(NamedTuple):
         return CronSim(self.expression, moment.astimezone(ZoneInfo(self.time_zone or time_zone)))
 
 
-def parse_schedule(text: str) -> Schedule:
+def parse_schedule(text: str) -> CronTimes:
     """Raises ValueError with the reason."""
     fields = text.replace("?", "*").split()
     zone = ""
@@ -54,7 +54,7 @@ def parse_schedule(text: str) -> Schedule:
         CronSim(expression, datetime.now(UTC))
     except CronSimError as error:
         raise ValueError(f"is no cron schedule: {str(error).lower()}") from None
-    return Schedule(expression, zone)
+    return CronTimes(expression, zone)
 
 
 def check_time_zone(name: str) -> str:

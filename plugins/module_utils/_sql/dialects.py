@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from .._features.replication.sql import Channels, MariaDbChannels, MySqlChannels
 from .quoting import literal
 
 
@@ -15,7 +14,6 @@ class Dialect:
     # The proxies' health check fails while this variable has the first of these values.
     drain_variable = "pxc_maint_mode"
     drained, undrained = "MAINTENANCE", "DISABLED"
-    channels: type[Channels] | None = None
 
     def add_password(self, accounts: Sequence[str], old: str, new: str) -> str:
         """Make the new password valid, and keep the old one if the engine can."""
@@ -34,14 +32,13 @@ class MySql8(Dialect):
 
 
 class MySql8WithFailover(MySql8):
-    channels = MySqlChannels
+    """From 8.0.23 a replication channel can move to another source by itself."""
 
 
 class MariaDb(Dialect):
     # It has no maintenance mode. The check tests this too, and it only affects a donor.
     drain_variable = "wsrep_sst_donor_rejects_queries"
     drained, undrained = "ON", "OFF"
-    channels = MariaDbChannels
 
     def add_password(self, accounts: Sequence[str], old: str, new: str) -> str:
         methods = (f"mysql_native_password USING PASSWORD({literal(one)})" for one in (new, old))

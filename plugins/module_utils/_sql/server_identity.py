@@ -9,7 +9,7 @@ from dataclasses import dataclass
 with suppress(ImportError):
     from cryptography import x509
 
-from .._base.x509 import Credentials, fingerprint
+from .._base.x509 import TlsFiles, fingerprint
 
 # In status.extensions: the certificates that running pods may have started with.
 SERVED = "certificatesServed"
@@ -18,14 +18,14 @@ SERVED = "certificatesServed"
 @dataclass(frozen=True)
 class Identity:
     # What the cluster's TLS Secrets hold now.
-    stored: Sequence[Credentials]
+    stored: Sequence[TlsFiles]
     # By fingerprint. A pod keeps its certificate after its Secret is replaced or lost.
     served: Collection[str] = ()
 
     def is_proved_by(self, der: bytes) -> bool:
         """Dates do not count: only a pass that can log in gets an expired certificate replaced."""
         try:
-            shown = Credentials((), (x509.load_der_x509_certificate(der),), b"")
+            shown = TlsFiles((), (x509.load_der_x509_certificate(der),), b"")
             known = {*self.served, *(fingerprint(own.certificate) for own in self.stored)}
             return fingerprint(shown.certificate) in known or any(
                 _is_sibling(shown, own) for own in self.stored
@@ -34,7 +34,7 @@ class Identity:
             return False
 
 
-def _is_sibling(shown: Credentials, own: Credentials) -> bool:
+def _is_sibling(shown: TlsFiles, own: TlsFiles) -> bool:
     """A shared authority signs for strangers too, so the two must have a name in common."""
     same_subject = shown.certificate.subject == own.certificate.subject
     same_name = shown.names & own.names if own.names else same_subject

@@ -1,4 +1,5 @@
 import pytest
+from ansible_collections.pxc.k8s.plugins.module_utils._features.replication.sql import channels_for
 from ansible_collections.pxc.k8s.plugins.module_utils._spec.members import (
     ChannelConfiguration,
     ReplicationChannel,
@@ -32,7 +33,7 @@ def sources(version, tmp_path_factory):
 @pytest.fixture
 def channels(mysql):
     with mysql.session() as session:
-        channels = session.dialect.channels(session.query)
+        channels = channels_for(session.dialect)(session.query)
         yield channels
         for name in channels.states():
             channels.remove(name)

@@ -5,6 +5,10 @@ from uuid import uuid4
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.fence import with_fence
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.sql import (
+    executed_gtids,
+    own_sources,
+)
 from ansible_collections.pxc.k8s.plugins.module_utils._features.restore import sql as restore_checks
 from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions.proof import (
     foreign_sources,
@@ -85,7 +89,7 @@ class Replay:
         # Their recoverer drops the collector's functions, which is a transaction of the server's.
         self.target.sql("DROP FUNCTION IF EXISTS shop.absent")
         with self.target.session() as server:
-            after, own = restore_checks.executed_gtids(server), restore_checks.own_sources(server)
+            after, own = executed_gtids(server), own_sources(server)
         result = replayed(goal, target, before, after, own)
         return mixture(goal, foreign_sources(goal, result)) or missing(goal, target, result)
 

@@ -2,6 +2,7 @@ import signal
 import traceback
 
 import pytest
+from ansible_collections.pxc.k8s.plugins.module_utils._features.replication.sql import channels_for
 from ansible_collections.pxc.k8s.plugins.module_utils._sql import connection
 from ansible_collections.pxc.k8s.plugins.module_utils._sql.errors import SqlError
 from ansible_collections.pxc.k8s.plugins.module_utils._sql.quoting import identifier, literal
@@ -17,7 +18,7 @@ def test_a_session_is_encrypted_and_knows_its_engine(mysql, version):
     with mysql.session() as session:
         assert session.query("SHOW STATUS LIKE 'Ssl_cipher'")[0]["Value"]
         assert session.version.startswith(version)
-        assert session.dialect.channels is not None
+        assert channels_for(session.dialect) is not None
 
 
 def test_text_stays_text_whatever_the_servers_sql_mode(mysql):

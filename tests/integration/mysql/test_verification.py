@@ -5,7 +5,7 @@ import time
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import Credentials
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import TlsFiles
 from ansible_collections.pxc.k8s.plugins.module_utils._core import sessions
 from ansible_collections.pxc.k8s.plugins.module_utils._core.context import Pass
 from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
@@ -25,7 +25,7 @@ def leaf(authority, name="db-pxc", **dates):
 
 
 def trusting(own, *authorities):
-    return Credentials(tuple(ca.certificate for ca in authorities), own.chain, own.key)
+    return TlsFiles(tuple(ca.certificate for ca in authorities), own.chain, own.key)
 
 
 OWN = leaf(CA)

@@ -1,13 +1,13 @@
 import string
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.parts import secret_env
-from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.password_holders import (
-    held_keys,
-)
-from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.passwords import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.system_passwords import (
     SYSTEM_USERS,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._core.manifests.parts import secret_env
+from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.passwords import (
     generate_password,
+    held_keys,
     objection,
 )
 from hypothesis import given

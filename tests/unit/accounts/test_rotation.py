@@ -1,12 +1,12 @@
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.passwords import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.system_passwords import (
     SYSTEM_USERS,
+    SystemPasswords,
 )
 from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.decisions.rotation import (
-    Action,
-    Ledger,
     Observed,
-    Step,
+    RotationAction,
+    RotationStep,
     next_step,
     recorded,
 )
@@ -23,32 +23,34 @@ HELD = Observed(holders={"monitor": ["demo-haproxy-0"]})
     ("wanted", "stored", "observed", "action"),
     [
         ("old", {}, Observed(), None),
-        ("new", {}, Observed(), Action.STAGE),
-        ("new", STAGED, Observed(stale_init=["demo-pxc-1"]), Action.AWAIT_INIT_FILE),
-        ("new", STAGED, Observed(), Action.INTRODUCE),
+        ("new", {}, Observed(), RotationAction.STAGE),
+        ("new", STAGED, Observed(stale_init=["demo-pxc-1"]), RotationAction.AWAIT_INIT_FILE),
+        ("new", STAGED, Observed(), RotationAction.INTRODUCE),
         ("new", STAGED, Observed(refused={"monitor"}), None),
-        ("new", STAGED, Observed(accepted={"monitor"}), Action.COMMIT),
-        ("newer", STAGED, Observed(), Action.STAGE),
-        ("newer", STAGED, Observed(accepted={"monitor"}), Action.COMMIT),
-        ("old", STAGED, Observed(), Action.STAGE),
-        ("old", STAGED, Observed(accepted={"monitor"}), Action.COMMIT),
-        ("new", COMMITTED, HELD, Action.AWAIT_HOLDERS),
-        ("newer", COMMITTED, HELD, Action.AWAIT_HOLDERS),
-        ("new", COMMITTED, Observed(), Action.RETIRE),
+        ("new", STAGED, Observed(accepted={"monitor"}), RotationAction.COMMIT),
+        ("newer", STAGED, Observed(), RotationAction.STAGE),
+        ("newer", STAGED, Observed(accepted={"monitor"}), RotationAction.COMMIT),
+        ("old", STAGED, Observed(), RotationAction.STAGE),
+        ("old", STAGED, Observed(accepted={"monitor"}), RotationAction.COMMIT),
+        ("new", COMMITTED, HELD, RotationAction.AWAIT_HOLDERS),
+        ("newer", COMMITTED, HELD, RotationAction.AWAIT_HOLDERS),
+        ("new", COMMITTED, Observed(), RotationAction.RETIRE),
     ],
 )
 def test_next_step(wanted, stored, observed, action):
-    step = next_step(OLD | {"monitor": wanted}, Ledger.read(OLD | stored), observed)
-    assert step == (action and Step(action, ["monitor"]))
+    step = next_step(OLD | {"monitor": wanted}, SystemPasswords.read(OLD | stored), observed)
+    assert step == (action and RotationStep(action, ["monitor"]))
 
 
 def test_an_account_that_waits_for_a_restart_does_not_hold_up_another():
     wanted = OLD | {"monitor": "new", "root": "leaked-so-changed"}
-    assert next_step(wanted, Ledger.read(OLD | COMMITTED), HELD) == Step(Action.STAGE, ["root"])
+    assert next_step(wanted, SystemPasswords.read(OLD | COMMITTED), HELD) == RotationStep(
+        RotationAction.STAGE, ["root"]
+    )
 
 
 def test_a_ledger_does_not_print_its_passwords():
-    assert "old" not in repr(Ledger.read(OLD | COMMITTED))
+    assert "old" not in repr(SystemPasswords.read(OLD | COMMITTED))
 
 
 class World:
@@ -61,7 +63,7 @@ class World:
 
     @property
     def ledger(self):
-        return Ledger.read(self.stored)
+        return SystemPasswords.read(self.stored)
 
     def deliver(self):
         self.held, self.init_file = self.ledger.applied, self.ledger.at_rest
@@ -79,9 +81,9 @@ class World:
         )
         if step := next_step(self.wanted, ledger, observed):
             for user in step.users[: 1 if killed else None]:
-                if step.action == Action.INTRODUCE:
+                if step.action == RotationAction.INTRODUCE:
                     self.valid[user] = [ledger.staged[user], self.valid[user][0]]
-                elif step.action == Action.RETIRE:
+                elif step.action == RotationAction.RETIRE:
                     del self.valid[user][1:]
             if not killed:
                 self.stored |= recorded(step, self.wanted, ledger)

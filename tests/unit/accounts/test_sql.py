@@ -7,6 +7,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils._features.accounts.system_
 from ansible_collections.pxc.k8s.plugins.module_utils._features.replication.sql import (
     MariaDbChannels,
     MySqlChannels,
+    channels_for,
     resumed_position,
 )
 from ansible_collections.pxc.k8s.plugins.module_utils._sql import connection, proxysql
@@ -29,7 +30,7 @@ from hypothesis import strategies as st
 def test_the_version_picks_the_dialect(version, keeps_old_password, channels, drain_variable):
     dialect = dialect_of(version)
     assert bool(dialect.drop_old_password(["a"], "new")) == keeps_old_password
-    assert (dialect.channels, dialect.drain_variable) == (channels, drain_variable)
+    assert (channels_for(dialect), dialect.drain_variable) == (channels, drain_variable)
 
 
 @pytest.mark.parametrize(

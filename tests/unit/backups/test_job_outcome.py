@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import timestamp
-from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.job_outcome import JobView
-from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.restore_failure import (
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.job_outcome import (
+    JobView,
     failure_of,
 )
 

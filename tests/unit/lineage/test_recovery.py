@@ -17,9 +17,11 @@ from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decision
     Shutdown,
     after_unseen_start,
 )
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions.override import (
+    Override,
+)
 from ansible_collections.pxc.k8s.plugins.module_utils._features.recovery.decisions import (
     Bootstrap,
-    Override,
     Stop,
     next_step,
 )

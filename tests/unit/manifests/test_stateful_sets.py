@@ -5,7 +5,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcErr
 from ansible_collections.pxc.k8s.plugins.module_utils._features.members.manifests import (
     stateful_set as pxc,
 )
-from ansible_collections.pxc.k8s.plugins.module_utils._spec.update import updated
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.node import updated
 
 from tests.support.kube_objects import secret
 from tests.support.rendering import PROXYSQL, objects_with, rendering

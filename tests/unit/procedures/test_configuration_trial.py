@@ -1,8 +1,8 @@
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import Member, Phase
 from ansible_collections.pxc.k8s.plugins.module_utils._features.config.decisions import (
-    Progress,
-    Step,
+    TrialProgress,
+    TrialStep,
     choose_member,
     next_step,
 )
@@ -46,18 +46,18 @@ def test_only_a_member_that_can_be_spared_is_tried(letters, writer, chosen):
 @pytest.mark.parametrize(
     ("letters", "progress", "step"),
     [
-        ("sss", Progress.OLD_POD, Step.RESTART),
-        ("ssx", Progress.OLD_POD, Step.RESTART),
-        ("sjs", Progress.OLD_POD, Step.WITHDRAW),
-        ("ss-", Progress.OLD_POD, Step.WAIT),
-        ("sdj", Progress.FIRST_START, Step.WAIT),
-        ("sss", Progress.FIRST_START, Step.ACCEPT),
+        ("sss", TrialProgress.OLD_POD, TrialStep.RESTART),
+        ("ssx", TrialProgress.OLD_POD, TrialStep.RESTART),
+        ("sjs", TrialProgress.OLD_POD, TrialStep.WITHDRAW),
+        ("ss-", TrialProgress.OLD_POD, TrialStep.WAIT),
+        ("sdj", TrialProgress.FIRST_START, TrialStep.WAIT),
+        ("sss", TrialProgress.FIRST_START, TrialStep.ACCEPT),
         # It is synced again, but with the last good configuration.
-        ("sss", Progress.SERVER_ENDED, Step.REJECT),
+        ("sss", TrialProgress.SERVER_ENDED, TrialStep.REJECT),
         # Alone, it has not shown that it can join.
-        ("ccs", Progress.FIRST_START, Step.WITHDRAW),
-        ("ccc", Progress.SERVER_ENDED, Step.WITHDRAW),
-        ("ss", Progress.FIRST_START, Step.WITHDRAW),
+        ("ccs", TrialProgress.FIRST_START, TrialStep.WITHDRAW),
+        ("ccc", TrialProgress.SERVER_ENDED, TrialStep.WITHDRAW),
+        ("ss", TrialProgress.FIRST_START, TrialStep.WITHDRAW),
     ],
 )
 def test_the_last_member_is_on_trial(letters, progress, step):

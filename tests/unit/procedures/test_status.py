@@ -2,13 +2,13 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.findings import Finding
 from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.ownership import (
     NameClashError,
     check_ownership,
 )
 from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.pod_trouble import trouble_of
 from ansible_collections.pxc.k8s.plugins.module_utils._engine.decisions.status import (
-    Finding,
     Outlook,
     Workload,
     write_conditions,

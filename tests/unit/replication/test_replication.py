@@ -1,6 +1,6 @@
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._features.replication.decisions import (
-    Action,
+    ChannelAction,
     ChannelState,
     channel_steps,
 )
@@ -81,7 +81,7 @@ def test_a_channel_never_starts_while_it_runs_anywhere(states, outdated):
     for action, member, name in channel_steps(
         states, writer="a", wanted=["x", "y"], unwanted=[], outdated=outdated, may_retry=True
     ):
-        if action == Action.START:
+        if action == ChannelAction.START:
             assert name not in {name for _, name in running}
             running.add((member, name))
         else:

@@ -5,6 +5,9 @@ from datetime import UTC, datetime
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import condition_of
 from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.job_outcome import JobView
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.decisions.terms import (
+    newest_backup,
+)
 from ansible_collections.pxc.k8s.plugins.module_utils._features.drills import decisions as drill
 from ansible_collections.pxc.k8s.plugins.module_utils._features.drills.manifests.job import (
     drill_job,
@@ -91,9 +94,9 @@ def test_a_schedule_takes_the_newest_successful_backup_of_its_storage():
         backup("new", completed="2"),
         backup("failed", completed="3", state="Failed"),
     ]
-    chosen = [drill.newest_backup(found, "db", storage) for storage in ("", "s3", "other")]
+    chosen = [newest_backup(found, "db", storage) for storage in ("", "s3", "other")]
     assert chosen == [found[1], found[0], None]
-    assert drill.newest_backup(found, "another") is None
+    assert newest_backup(found, "another") is None
 
 
 @pytest.mark.parametrize(

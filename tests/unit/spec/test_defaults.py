@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
+from ansible_collections.pxc.k8s.plugins.module_utils._spec.node import updated
 from ansible_collections.pxc.k8s.plugins.module_utils._spec.shapes import to_json
-from ansible_collections.pxc.k8s.plugins.module_utils._spec.update import updated
 from ansible_collections.pxc.k8s.plugins.module_utils._spec.versions import Feature
 
 from tests.support.resources import CLAIM, cluster_resource, cluster_with

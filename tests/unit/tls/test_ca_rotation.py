@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._features.tls.decisions.ca_rotation import (
-    Goal,
-    Stage,
+    CaStage,
+    WantedSecret,
     after,
     next_step,
     remaining_stages,
@@ -22,19 +22,19 @@ A, B = (authority.certificate for authority in AUTHORITIES[:2])
 
 
 def goal(current, target, *, outdated=False):
-    return Goal(current, AUTHORITIES[target].trusted, outdated, lambda: LEAVES[target])
+    return WantedSecret(current, AUTHORITIES[target].trusted, outdated, lambda: LEAVES[target])
 
 
 @pytest.mark.parametrize(
     ("leaf", "trusted", "outdated", "stages"),
     [
         (1, (B,), False, []),
-        (1, (B,), True, [Stage.RENEW]),
-        (0, (A,), False, [Stage.TRUST, Stage.REISSUE, Stage.RETIRE]),
-        (0, (A,), True, [Stage.TRUST, Stage.REISSUE, Stage.RETIRE]),
-        (0, (A, B), False, [Stage.REISSUE, Stage.RETIRE]),
-        (1, (A, B), False, [Stage.RETIRE]),
-        (1, (A, B), True, [Stage.RENEW, Stage.RETIRE]),
+        (1, (B,), True, [CaStage.RENEW]),
+        (0, (A,), False, [CaStage.TRUST, CaStage.REISSUE, CaStage.RETIRE]),
+        (0, (A,), True, [CaStage.TRUST, CaStage.REISSUE, CaStage.RETIRE]),
+        (0, (A, B), False, [CaStage.REISSUE, CaStage.RETIRE]),
+        (1, (A, B), False, [CaStage.RETIRE]),
+        (1, (A, B), True, [CaStage.RENEW, CaStage.RETIRE]),
     ],
 )
 def test_the_stage_follows_from_the_secret(leaf, trusted, outdated, stages):
@@ -43,12 +43,12 @@ def test_the_stage_follows_from_the_secret(leaf, trusted, outdated, stages):
 
 
 def test_an_issuer_that_names_no_authority_only_renews():
-    assert remaining_stages(Goal(LEAVES[0], (), True, lambda: LEAVES[1])) == [Stage.RENEW]
+    assert remaining_stages(WantedSecret(LEAVES[0], (), True, lambda: LEAVES[1])) == [CaStage.RENEW]
 
 
 def test_a_secret_that_is_ahead_waits_for_the_other():
     ahead = replace(LEAVES[0], trusted=(A, B))
-    assert next_step({"a": goal(ahead, 1), "b": goal(LEAVES[2], 1)}) == (Stage.TRUST, ["b"])
+    assert next_step({"a": goal(ahead, 1), "b": goal(LEAVES[2], 1)}) == (CaStage.TRUST, ["b"])
 
 
 @cache

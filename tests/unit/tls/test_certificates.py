@@ -5,10 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
-from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import (
-    read_credentials,
-    renewal_time,
-)
+from ansible_collections.pxc.k8s.plugins.module_utils._base.x509 import read_tls_files, renewal_time
 from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.tls_mode import (
     Mode,
     wanted_mode,
@@ -117,7 +114,7 @@ def test_bad_input_is_named_and_shows_no_key():
     with pytest.raises(PxcError, match=r"tls\.key is damaged"):
         issue(replace(AUTHORITY, key=LEAF.key), "db-pxc", NAMES, NOW, DAY)
     with pytest.raises(PxcError, match=r"Secret x has no PEM certificate under tls\.crt"):
-        read_credentials({"kind": "Secret", "metadata": {"name": "x"}, "data": {}})
+        read_tls_files({"kind": "Secret", "metadata": {"name": "x"}, "data": {}})
     assert "PRIVATE" not in repr(LEAF)
 
 

@@ -37,6 +37,8 @@ _BANNER = re.compile(r"#{53}LAST_LINE:[^:\s]+:(-?\d+):#{53}")
 _RECOVERED = re.compile(r"Recovered position:? *([0-9a-f-]{36}):(-?\d+)")
 _SAVED_UUID = re.compile(r"^uuid:\s*(\S+)", re.MULTILINE)
 _LAST_STANDING = re.compile(r"^safe_to_bootstrap:\s*1", re.MULTILINE)
+GUARD_CONTAINER = "founding-guard"
+HOLDING = "holding back: this volume has no data, but the cluster has had some"
 
 
 def read_crash_report(member: Member, volume: str, log: str) -> Member:

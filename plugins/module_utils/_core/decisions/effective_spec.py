@@ -6,7 +6,7 @@ from typing import Any
 
 from ..._base.objects import Object, dig
 from ..._spec.cluster import Cluster
-from ..._spec.update import updated
+from ..._spec.node import updated
 from .tls_mode import with_tls_in_force
 
 _PROXIES = ("haproxy", "proxysql")

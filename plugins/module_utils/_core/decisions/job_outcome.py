@@ -12,6 +12,8 @@ from .pod_trouble import age_of, container_statuses, trouble_of
 
 _PULL_PATIENCE_SECONDS = 120
 _QUOTE_LENGTH = 300
+# Long enough for a node to be added, or a volume to move.
+START_PATIENCE_SECONDS = 600
 
 
 class _Symptom(NamedTuple):
@@ -70,7 +72,7 @@ _MISSING_SECRET = re.compile(
 )
 
 
-class Cause(NamedTuple):
+class JobTrouble(NamedTuple):
     reason: str
     message: str
     # No further attempt can succeed until someone changes something.
@@ -108,7 +110,7 @@ def pods_in(phase: str, pods: tuple[Object, ...]) -> list[Object]:
     )
 
 
-def cause_of(view: JobView, now: datetime) -> Cause | None:
+def trouble_with(view: JobView, now: datetime) -> JobTrouble | None:
     """What is wrong with a Job that has not completed; final if the Job has given up."""
     cause = _start_trouble(view, now) or _last_failure(view)
     if not has_failed(view.job):
@@ -118,8 +120,8 @@ def cause_of(view: JobView, now: datetime) -> Cause | None:
         seconds = view.job["spec"].get("activeDeadlineSeconds")
         detail = f": {cause.message}" if cause else ""
         message = f"it did not end within activeDeadlineSeconds ({seconds}){detail}"
-        return Cause("DeadlineExceeded", message, True)
-    cause = cause or Cause("JobFailed", verdict.get("message", "its Job failed"))
+        return JobTrouble("DeadlineExceeded", message, True)
+    cause = cause or JobTrouble("JobFailed", verdict.get("message", "its Job failed"))
     return cause._replace(final=True)
 
 
@@ -134,23 +136,36 @@ def stalled_for(pod: Object, now: datetime) -> float:
     )
 
 
-def _start_trouble(view: JobView, now: datetime) -> Cause | None:
+def failure_of(
+    view: JobView, now: datetime, patience: int = START_PATIENCE_SECONDS
+) -> JobTrouble | None:
+    """Like `cause_of`, but trouble in starting a pod does not last for ever."""
+    cause = trouble_with(view, now)
+    if cause is None or cause.final or pods_in("Running", view.pods):
+        return cause
+    waited = [stalled_for(pod, now) for pod in pods_in("Pending", view.pods)]
+    if not view.pods and (started := dig(view.job, "status", "startTime")):
+        waited.append((now - datetime.fromisoformat(started)).total_seconds())
+    return cause._replace(final=max(waited, default=0) >= patience)
+
+
+def _start_trouble(view: JobView, now: datetime) -> JobTrouble | None:
     for pod in pods_in("Pending", view.pods):
         trouble = trouble_of(pod, now)
         # Events stay for an hour after the node or the volume that they missed has come.
         warnings = () if _has_begun(pod) else view.warnings
         for text in (trouble.message if trouble else "", *warnings):
             if missing := _MISSING_SECRET.search(text):
-                return Cause("MissingSecret", missing[0], True)
+                return JobTrouble("MissingSecret", missing[0], True)
         if trouble is None:
-            return Cause("PodPending", warnings[-1]) if warnings else None
+            return JobTrouble("PodPending", warnings[-1]) if warnings else None
         # A node may yet be added or freed, so only the running deadline ends a wait for one.
         final = trouble.plain and (
             trouble.reason == "ContainerConfiguration"
             or (trouble.reason == "ImagePull" and stalled_for(pod, now) >= _PULL_PATIENCE_SECONDS)
         )
-        return Cause(trouble.reason, trouble.message, final)
-    return Cause("NoPod", view.warnings[-1]) if view.warnings else None
+        return JobTrouble(trouble.reason, trouble.message, final)
+    return JobTrouble("NoPod", view.warnings[-1]) if view.warnings else None
 
 
 def _has_begun(pod: Object) -> bool:
@@ -158,7 +173,7 @@ def _has_begun(pod: Object) -> bool:
     return any(state.keys() & {"running", "terminated"} for state in states)
 
 
-def _last_failure(view: JobView) -> Cause | None:
+def _last_failure(view: JobView) -> JobTrouble | None:
     failed = pods_in("Failed", view.pods)
     if not failed:
         return None
@@ -169,10 +184,10 @@ def _last_failure(view: JobView) -> Cause | None:
     for symptom in _SYMPTOMS:
         if match := re.search(symptom.pattern, text):
             final = len(failed) >= symptom.attempts and not retrying
-            return Cause(symptom.reason, f"{symptom.message} ({match[0]})", final)
+            return JobTrouble(symptom.reason, f"{symptom.message} ({match[0]})", final)
     errors = [line for line in lines if "ERROR" in line and "finished unsuccessful" not in line]
     detail = errors[-1][:_QUOTE_LENGTH] if errors else _how_it_ended(failed[-1])
-    return Cause("PodFailed", f"pod {name_of(failed[-1])} failed: {detail}")
+    return JobTrouble("PodFailed", f"pod {name_of(failed[-1])} failed: {detail}")
 
 
 def _how_it_ended(pod: Object) -> str:

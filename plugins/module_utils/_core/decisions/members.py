@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -105,3 +105,7 @@ def newest_position(members: Iterable[Member]) -> Position | None:
     """Of the primary component. None if there is none, or if its members disagree on the UUID."""
     seen = [m.valid_position for m in members if m.phase in SERVING and m.valid_position]
     return max(seen) if len({position.uuid for position in seen}) == 1 else None
+
+
+def restart_order(names: Sequence[str], writer: str | None) -> list[str]:
+    return sorted(names, key=lambda name: (name == writer, -int(name.rpartition("-")[2])))

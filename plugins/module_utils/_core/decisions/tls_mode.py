@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from ..._base.objects import Object, condition_of, dig
 from ..._spec.cluster import Cluster
-from ..._spec.update import updated
+from ..._spec.node import updated
 
 MEMORY = "tlsMode"
 

@@ -10,15 +10,14 @@ from typing import NamedTuple
 
 from ..._base import kinds
 from ..._base.objects import Object
-from ..._features.backups.manifests.setup import GAVE_UP
 from ..._spec.cluster import Cluster
 from ..._spec.schedule import parse_schedule
 from ..._spec.storages import Storage
 from . import names
+from .exit_codes import GAVE_UP
 from .labels import component_labels
-from .parts import compact, env, field_env, manifest, mount
+from .parts import compact, env, field_env, manifest, mount, unprivileged
 from .rbac import binding_fields
-from .unprivileged import unprivileged
 
 _PACKAGE = "pxc"
 _DIRECTORY = "/program"

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from ..._base import kinds
 from ..._base.kinds import Lookup
 from ..._base.objects import Object, dig
-from ..._features.pmm.manifests import API_KEY, TOKEN, pmm_credential
 from ..._spec.cluster import Cluster
 from . import names
 from .workload import pod_settings
@@ -32,10 +31,4 @@ def ineffective_settings(
         yield (
             "ConfigurationOverridden",
             f"the pods read Secret {name} in place of spec.{component}.configuration",
-        )
-    if component == "pxc" and cluster.spec.pmm.enabled and not pmm_credential(cluster, lookup):
-        yield (
-            "PMMCredentialsMissing",
-            f"spec.pmm is enabled, but no client runs until Secret {cluster.spec.secrets_name} "
-            f"has {TOKEN} (PMM 3) or {API_KEY} (PMM 2)",
         )

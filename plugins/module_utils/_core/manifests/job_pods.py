@@ -1,19 +1,13 @@
-"""What the pods and the scratch volumes of restores and drills take from the cluster's spec."""
+"""What the pods of Jobs that work on the data take from the cluster's spec."""
 
 from __future__ import annotations
 
-from ..._base import kinds
-from ..._base.kinds import Lookup
 from ..._base.objects import Object, dig
-from ..._features.backups.manifests.download import StagingSetup
 from ..._spec.cluster import Cluster
-from ..._spec.quantity import canonical_quantity, parse_quantity
-from ..._spec.versions import Feature
-from . import names, volumes
-from .init_containers import BIN_MOUNT, BIN_VOLUME, init_container
-from .parts import compact, empty_dir, env, secret_env
-
-_MOST_MEMORY = 2_000_000_000
+from ..._spec.quantity import parse_quantity
+from . import names
+from .init_containers import init_container
+from .parts import compact, env, secret_env
 
 
 def job_pod(cluster: Cluster) -> Object:
@@ -83,38 +77,3 @@ def memory_share(resources: Object) -> int:
     """Three quarters of a container's memory, rounded as by Percona's operator; 0 if unknown."""
     memory = dig(resources, "limits", "memory") or dig(resources, "requests", "memory") or "0"
     return int(parse_quantity(memory)) // 100 * 75
-
-
-def staging_setup(cluster: Cluster, resources: Object) -> StagingSetup:
-    pod = job_pod(cluster)
-    pod["volumes"] = [*volumes.tls_volumes(cluster), volumes.vault_volume(cluster)]
-    mounts = [*volumes.tls_mounts("/etc/mysql"), volumes.VAULT_MOUNT]
-    if cluster.has(Feature.BACKUP_SCRIPTS):
-        pod["initContainers"] = [tools_init_container(cluster, "backup")]
-        pod["volumes"].append(empty_dir(BIN_VOLUME))
-        mounts.append(BIN_MOUNT)
-    memory = memory_share(resources)
-    return StagingSetup(
-        pod=pod,
-        container=backup_container(cluster, resources) | {"volumeMounts": mounts},
-        scripts="/opt/percona/backup/" if cluster.has(Feature.BACKUP_SCRIPTS) else "",
-        login=login_env(cluster, names.internal_secret(cluster)),
-        memory="2GB" if memory > _MOST_MEMORY else str(memory or "100MB"),
-    )
-
-
-def scratch_claim_spec(cluster: Cluster, lookup: Lookup, copies: int) -> Object:
-    """Room for that many copies of a member's volume, which may have outgrown the spec."""
-    settings = cluster.spec.extensions.restore
-    declared = cluster.spec.pxc.volume_spec.persistent_volume_claim or {}
-    live = dig(lookup(kinds.CLAIM, names.data_claim(cluster, 0)), "spec")
-    sizes = (dig(spec, "resources", "requests", "storage") for spec in (declared, live))
-    mebibytes = -(-int(max(parse_quantity(size or "1Mi") for size in sizes)) // 2**20)
-    size = canonical_quantity(settings.scratch_size or f"{mebibytes * copies}Mi")
-    return compact(
-        {
-            "accessModes": ["ReadWriteOnce"],
-            "storageClassName": settings.scratch_storage_class or declared.get("storageClassName"),
-            "resources": {"requests": {"storage": size}},
-        }
-    )

@@ -9,6 +9,7 @@ NAME = "app.kubernetes.io/name"
 INSTANCE = "app.kubernetes.io/instance"
 COMPONENT = "app.kubernetes.io/component"
 APPLICATION = "percona-xtradb-cluster"
+RESTORE_COMPONENT = "restore"
 
 
 def cluster_labels(cluster: Cluster) -> dict[str, str]:

@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..._base.kinds import Kind
 from ..._base.objects import Object
+from ..._spec.cluster import Cluster
+
+_NOBODY = 65534
 
 # Scheduled backups run this file where the spec's libraries are not installed.
 if TYPE_CHECKING:
@@ -91,3 +94,23 @@ def secret_volume(name: str, secret: str, *, optional: bool) -> Object:
 
 def config_map_volume(name: str, config_map: str) -> Object:
     return {"name": name, "configMap": {"name": config_map, "optional": True}}
+
+
+def claim_volume(name: str, claim: str) -> Object:
+    return {"name": name, "persistentVolumeClaim": {"claimName": claim}}
+
+
+def literal(text: str) -> str:
+    """For a command or a variable's value, in which the kubelet would expand $(NAME)."""
+    return text.replace("$", "$$")
+
+
+def unprivileged(cluster: Cluster, user: int = _NOBODY) -> Object:
+    """Meets the `restricted` Pod Security Standard. OpenShift picks the user itself."""
+    return {
+        "allowPrivilegeEscalation": False,
+        "capabilities": {"drop": ["ALL"]},
+        "readOnlyRootFilesystem": True,
+        "runAsNonRoot": True,
+        "seccompProfile": {"type": "RuntimeDefault"},
+    } | ({} if cluster.spec.platform == "openshift" else {"runAsUser": user})

@@ -8,7 +8,7 @@ from ..._base import kinds
 from ..._base.objects import Object, dig
 from ..._spec.cluster import Cluster
 from ..._spec.expose import ServiceExpose
-from ..._spec.update import updated
+from ..._spec.node import updated
 from ..._spec.versions import Feature
 from . import names
 from .labels import component_labels, selector_labels

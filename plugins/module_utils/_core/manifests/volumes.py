@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ..._base import kinds
 from ..._base.kinds import Lookup
-from ..._base.objects import Object
+from ..._base.objects import Object, labels_of, name_of
 from ..._spec.cluster import Cluster
 from ..._spec.pod import VolumeSpec
 from ..._spec.versions import Feature
 from . import names
 from .labels import common_labels
-from .parts import compact, config_map_volume, mount, secret_volume
+from .parts import compact, config_map_volume, manifest, mount, secret_volume
 
 DATA_PATH = "/var/lib/mysql"
 DATA_VOLUME = "datadir"
@@ -18,6 +18,8 @@ DATA_MOUNT = mount(DATA_VOLUME, DATA_PATH)
 VAULT_MOUNT = mount("vault-keyring-secret", "/etc/mysql/vault-keyring-secret")
 PASSWORDS_MOUNT = mount("mysql-users-secret-file", "/etc/mysql/mysql-users-secret")
 HOOK_MOUNT = mount("hookscript", "/opt/percona/hookscript")
+CONFIG_MOUNT = mount("config", "/etc/percona-xtradb-cluster.conf.d")
+PROXYSQL_VOLUME = "proxydata"
 
 
 def data_volumes(name: str, volume: VolumeSpec) -> list[Object]:
@@ -75,3 +77,17 @@ def configuration_volume(cluster: Cluster, component: str, name: str, lookup: Lo
     if lookup(kinds.SECRET, source):
         return secret_volume(name, source, optional=False)
     return config_map_volume(name, source)
+
+
+def has_ephemeral_data(pod_spec: Object) -> bool:
+    volumes = pod_spec.get("volumes", [])
+    return any(volume["name"] == DATA_VOLUME and "emptyDir" in volume for volume in volumes)
+
+
+def first_claim(cluster: Cluster, stateful_set: Object) -> Object:
+    """The first member's claim as its StatefulSet would make it."""
+    spec = stateful_set["spec"]
+    template = next(t for t in spec["volumeClaimTemplates"] if name_of(t) == DATA_VOLUME)
+    labels = labels_of(template) | spec["selector"]["matchLabels"]
+    name = names.data_claim(cluster, 0)
+    return manifest(cluster, kinds.CLAIM, name, labels, spec=template["spec"])

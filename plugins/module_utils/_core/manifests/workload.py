@@ -12,7 +12,7 @@ from ..._spec.pod import PodSpec
 from ..._spec.problems import Problem, invalid_cluster
 from ..._spec.versions import Feature
 from . import names
-from .labels import component_labels
+from .labels import common_labels, component_labels
 from .parts import compact, env, env_from, manifest, mount
 from .placement import placement
 from .restart_triggers import restart_triggers
@@ -58,6 +58,14 @@ def probe_timeouts_env(pod: PodSpec) -> list[Object]:
     )
 
 
+def pod_annotations(cluster: Cluster, component: str, lookup: Lookup) -> dict[str, str]:
+    pod = pod_settings(cluster, component)
+    annotations = pod.annotations | restart_triggers(cluster, component, pod, lookup)
+    if cluster.has(Feature.DEFAULT_CONTAINER):
+        annotations["kubectl.kubernetes.io/default-container"] = component
+    return annotations
+
+
 def workload(
     cluster: Cluster,
     component: str,
@@ -71,9 +79,7 @@ def workload(
     """The StatefulSet around a component's own containers and volumes, with the user's added."""
     pod = pod_settings(cluster, component)
     labels = component_labels(cluster, component)
-    annotations = pod.annotations | restart_triggers(cluster, component, pod, lookup)
-    if cluster.has(Feature.DEFAULT_CONTAINER):
-        annotations["kubectl.kubernetes.io/default-container"] = component
+    annotations = pod_annotations(cluster, component, lookup)
     volumes = _extended(pod_spec["volumes"], pod.sidecar_volumes)
     claims = _extended(claims, pod.sidecar_pvcs)
     taken = [volume["name"] for volume in volumes] + list(map(name_of, claims))
@@ -98,6 +104,22 @@ def workload(
     }
     name = names.workload(cluster, component)
     return manifest(cluster, kinds.STATEFUL_SET, name, {}, spec=compact(spec))
+
+
+def disruption_budget(cluster: Cluster, component: str) -> Object:
+    budget = pod_settings(cluster, component).pod_disruption_budget
+    spec = {
+        "maxUnavailable": budget.max_unavailable,
+        "minAvailable": budget.min_available,
+        "selector": {"matchLabels": component_labels(cluster, component)},
+    }
+    return manifest(
+        cluster,
+        kinds.DISRUPTION_BUDGET,
+        names.workload(cluster, component),
+        common_labels(cluster, component),
+        spec=compact(spec),
+    )
 
 
 def _extended(own: Sequence[Object], given: Sequence[Object]) -> list[Object]:

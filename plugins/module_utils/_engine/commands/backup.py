@@ -13,14 +13,9 @@ from ..._base.objects import (
     name_of,
     unchanged_since_read,
 )
+from ..._base.requests import FAILED, is_finished, state_of
 from ..._core.task import Task
-from ..._features.backups.decisions.terms import (
-    DELETE_DATA,
-    FAILED,
-    is_finished,
-    needs_work,
-    state_of,
-)
+from ..._features.backups.decisions.terms import DELETE_DATA, needs_work
 from ..._features.backups.manifests.setup import DELETE_BACKUP, unknown_storage
 from ..._spec.backup import parse_backup
 from ..last_good_spec import with_usable_spec

@@ -10,9 +10,10 @@ from functools import partial
 from ..._base import kinds
 from ..._base.errors import PxcError
 from ..._base.objects import Object, dig
+from ..._base.requests import FAILED, is_finished, state_of
 from ..._core.decisions.effective_spec import effective_cluster
 from ..._core.task import Task
-from ..._features.backups.decisions.terms import FAILED, Step, is_finished, needs_work, state_of
+from ..._features.backups.decisions.terms import BackupStep, needs_work
 from ..._features.backups.driver import BackupDriver
 from ..._features.backups.manifests.setup import BackupSetup
 from ..._features.backups.manifests.templates import backup_setup
@@ -32,11 +33,11 @@ def setup_of(cluster: Object) -> BackupSetup:
 
 def run_backup_pass(
     client: Client, name: str, namespace: str, tell: Callable[[str], None] = lambda done: None
-) -> tuple[Object | None, Step]:
+) -> tuple[Object | None, BackupStep]:
     """Take the steps that can be taken now. Returns the Backup afterwards, and what it awaits."""
     before = client.get(kinds.BACKUP, name, namespace)
     if before is None or not needs_work(before):
-        return before, Step()
+        return before, BackupStep()
 
     def act(done: str, action: Callable[[], object]) -> None:
         action()
@@ -59,7 +60,7 @@ def run_backup_pass(
 
 def follow_backup(
     task: Task, name: str, namespace: str, *, timeout: float | None, journal: Journal
-) -> tuple[Object | None, Step]:
+) -> tuple[Object | None, BackupStep]:
     """Repeat until nothing more will happen; with no timeout, take one pass only."""
     started, told = time.monotonic(), ""
     while True:

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from ..._base import kinds
 from ..._base.errors import PxcError
 from ..._base.objects import Object, annotations_of, describe, dig, is_terminating, name_of
+from ..._base.requests import FAILED, is_finished, state_of
 from ..._core.context import Pass
-from ..._features.backups.decisions.terms import FAILED, is_finished, state_of
 from ..._features.backups.steps import backups
 from ..._features.restore.requests import restores
 from ..._kube.batch import Applied

@@ -10,15 +10,9 @@ from ..._base.errors import PxcError
 from ..._base.objects import Object, dig, name_of
 from ..._core.context import Pass
 from ..._core.task import Task
+from ..._features.backups.decisions.terms import is_usable, newest_backup
 from ..._features.backups.driver import BackupDriver
-from ..._features.drills.decisions import (
-    FAILED,
-    drill_of,
-    is_drillable,
-    is_due,
-    newest_backup,
-    request,
-)
+from ..._features.drills.decisions import FAILED, drill_of, is_due, request
 from ..._features.drills.driver import advance_drill
 from ..._features.drills.manifests.job import DrillSetup
 from ..._features.drills.manifests.setup import drill_setup
@@ -68,7 +62,7 @@ def _chosen_backup(task: Task, view: Pass) -> Object:
         backup = task.client.get(kinds.BACKUP, name, view.namespace)
     else:
         backup = newest_backup(task.client.list(kinds.BACKUP, view.namespace), view.name)
-    if not (backup and is_drillable(backup) and dig(backup, "spec", "pxcCluster") == view.name):
+    if not (backup and is_usable(backup) and dig(backup, "spec", "pxcCluster") == view.name):
         raise PxcError(f"cluster {view.name} has no successful backup {name or 'to drill'}")
     return backup
 
@@ -77,7 +71,7 @@ def _follow(task: Task, driver: BackupDriver, name: str, setup: DrillSetup) -> O
     deadline, told = time.monotonic() + task.params["timeout"], ""
     while True:
         backup, waiting = advance_drill(driver, name, setup)
-        if backup is None or not is_drillable(backup):
+        if backup is None or not is_usable(backup):
             raise PxcError(f"backup {name} was deleted before its drill was done")
         if not waiting:
             return backup

@@ -8,16 +8,16 @@ from datetime import UTC, datetime
 from ..._base import kinds
 from ..._base.errors import PxcError
 from ..._base.objects import Object, describe, dig, name_of
+from ..._base.requests import FAILED, SUCCEEDED, is_finished, state_of
 from ..._core.context import Pass
 from ..._core.task import Task
 from ..._core.workloads import is_serving
-from ..._features.backups.decisions.terms import FAILED, SUCCEEDED, is_finished, state_of
 from ..._features.restore.decisions.stages import Stage, stages_ahead
-from ..._features.restore.manifests.plan import ACCEPT_DAMAGE, UNSAFE_PITR, summary_of
+from ..._features.restore.manifests.plan import summary_of
 from ..._features.restore.record import read_run
 from ..._features.restore.requests import plan_run, restores
 from ..._spec.cluster import parse_cluster
-from ..._spec.restore import PITR_DATE_FORMAT, parse_restore
+from ..._spec.restore import ACCEPT_DAMAGE, PITR_DATE_FORMAT, UNSAFE_PITR, parse_restore
 from ..last_good_spec import with_usable_spec
 from ..runner import read_cluster, run_pass
 from ..settle import UnsettledError, settle

@@ -6,21 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
-from typing import NamedTuple
 
 from ..._base.objects import Object, condition_of
 from ..._core.decisions.conditions import set_condition
+from ..._core.decisions.findings import Finding
 from ..._features.health.decisions.verdict import Health
 
 # Percona's operator logs each state as a condition. `kubectl wait` would take "ready" for Ready.
 _STATES = ("initializing", "ready", "stopping", "paused", "error", "unknown")
 _RUNS_AS_PLANNED = ("RollingUpdate", "Scaling")
 _MEMBERS_DOWN = "MembersDown"
-
-
-class Finding(NamedTuple):
-    reason: str
-    message: str
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,8 +9,7 @@ from ..._base.objects import Object, is_ready, name_of
 from ..._core.context import Pass
 from ..._core.decisions.pod_trouble import container_statuses
 from ..._core.manifests.secrets import applied_users_secret
-from ..._core.redaction import without_secrets
-from ..._core.secrets import read_secret, write_secret
+from ..._core.secrets import read_secret, without_secrets, write_secret
 from ..._core.sessions import session, synced_member
 from ..._core.workloads import is_serving
 from ..._kube.streams import execute

@@ -10,7 +10,7 @@ from ..._base.objects import Object, annotations_of, dig
 from ..._core.context import Pass
 from ..._core.manifests import names
 from ..._core.manifests.secrets import LAST_APPLIED, restart_record
-from .decisions.password_holders import held_keys
+from .decisions.passwords import held_keys
 
 _COMPONENTS = ("pxc", "haproxy", "proxysql", "pitr")
 # Not a pod, but it keeps a copy of a password in the same way.

@@ -7,6 +7,7 @@ from functools import partial
 
 from ..._base.objects import Object, name_of
 from ..._core.context import Pass
+from ..._core.decisions.system_passwords import SystemPasswords
 from ..._core.maintenance import closed_until
 from ..._core.manifests import names
 from ..._core.secrets import read_secret, write_secret
@@ -14,9 +15,9 @@ from ..._core.sessions import accepts, running_pods, session, synced_member
 from ..._sql import proxysql
 from ..._sql.errors import ACCESS_DENIED, SqlError
 from . import mounted_files, system_sql
-from .decisions.rotation import Action, Ledger, Observed, Step, next_step, recorded
+from .decisions.rotation import Observed, RotationAction, RotationStep, next_step, recorded
 from .restarts import awaiting_restart, restarts_for
-from .system_secrets import is_held, objections, read_ledger, write_init_file
+from .system_secrets import is_held, objections, read_system_passwords, write_init_file
 
 # The cluster cannot run without these logins. The other accounts may have been locked down.
 _VERIFIED = ("operator", "monitor", "xtrabackup")
@@ -24,7 +25,7 @@ _RECHECK_SECONDS = 2
 
 
 def reconcile(ctx: Pass) -> None:
-    ledger = read_ledger(ctx)
+    ledger = read_system_passwords(ctx)
     given = read_secret(ctx, ctx.cluster.spec.secrets_name)
     edited = {user: given[user] for user in ledger.applied if given[user] != ledger.applied[user]}
     for user, message in objections(ctx, edited).items():
@@ -51,13 +52,13 @@ class _Rotation:
         """Take steps until one has to wait. A dry run has no results to go on, so it takes one."""
         going = True
         while going:
-            ledger = read_ledger(self.ctx)
+            ledger = read_system_passwords(self.ctx)
             write_init_file(self.ctx, ledger)
             observed = self._observe(ledger)
             step = next_step(self.wanted, ledger, observed)
             going = step is not None and self._take(step, ledger, observed) and not self.ctx.dry
 
-    def _observe(self, ledger: Ledger) -> Observed:
+    def _observe(self, ledger: SystemPasswords) -> Observed:
         ctx = self.ctx
         accepted = {
             user
@@ -84,26 +85,26 @@ class _Rotation:
             holders={user: _names(pods) for user, pods in holders.items()},
         )
 
-    def _take(self, step: Step, ledger: Ledger, observed: Observed) -> bool:
+    def _take(self, step: RotationStep, ledger: SystemPasswords, observed: Observed) -> bool:
         """Whether another step may follow at once."""
         ctx, subject = self.ctx, _passwords_of(step.users)
         match step.action:
-            case Action.AWAIT_INIT_FILE:
+            case RotationAction.AWAIT_INIT_FILE:
                 self._wait(f"{', '.join(observed.stale_init)} must reload the init file first")
                 return False
-            case Action.AWAIT_HOLDERS:
+            case RotationAction.AWAIT_HOLDERS:
                 self._await_holders(step, observed)
                 return False
-            case Action.INTRODUCE:
+            case RotationAction.INTRODUCE:
                 for user in step.users:
                     self._introduce(user, ledger)
-            case Action.RETIRE:
+            case RotationAction.RETIRE:
                 for user in step.users:
                     drop = partial(self._drop_old, user, ledger.applied[user])
                     ctx.act(f"retired the old password of {user}", drop)
                 ctx.event("PasswordsRotated", f"Rotated {subject} at {ctx.now:%F %T} UTC")
         if changes := recorded(step, self.wanted, ledger):
-            restarts = restarts_for(ctx, step.users) if step.action == Action.COMMIT else {}
+            restarts = restarts_for(ctx, step.users) if step.action == RotationAction.COMMIT else {}
             write_secret(ctx, names.internal_secret(ctx.cluster), changes, annotations=restarts)
         return True
 
@@ -112,7 +113,7 @@ class _Rotation:
         pods = running_pods(ctx, "proxysql") if user == "proxyadmin" else [synced_member(ctx)]
         return all(accepts(ctx, pod, user, password) for pod in pods)
 
-    def _introduce(self, user: str, ledger: Ledger) -> None:
+    def _introduce(self, user: str, ledger: SystemPasswords) -> None:
         add = partial(self._add, user, ledger.applied[user], ledger.staged[user])
         try:
             self.ctx.act(f"set the new password of {user}", add)
@@ -139,7 +140,7 @@ class _Rotation:
             member = session(self.ctx, synced_member(self.ctx))
             system_sql.drop_old_password(member, user, password)
 
-    def _await_holders(self, step: Step, observed: Observed) -> None:
+    def _await_holders(self, step: RotationStep, observed: Observed) -> None:
         ctx = self.ctx
         pods = sorted({pod for user in step.users for pod in observed.holders[user]})
         message = f"{', '.join(pods)} may still use what {_passwords_of(step.users)} used to be"

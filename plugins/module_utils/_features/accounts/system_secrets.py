@@ -7,6 +7,13 @@ from ..._base.objects import name_of
 from ..._core.context import Pass
 from ..._core.decisions.effective_spec import member_limit
 from ..._core.decisions.ownership import is_labelled_for
+from ..._core.decisions.system_passwords import (
+    DATABASE_USERS,
+    NEXT,
+    PREVIOUS,
+    SYSTEM_USERS,
+    SystemPasswords,
+)
 from ..._core.manifests import names
 from ..._core.manifests.secrets import is_generated
 from ..._core.members import data_claims
@@ -15,8 +22,7 @@ from ..._core.sessions import running_pods
 from ..._kube.client import ApiError
 from ..._spec.problems import Problem, invalid_cluster
 from . import mounted_files
-from .decisions.passwords import DATABASE_USERS, SYSTEM_USERS, generate_password, objection
-from .decisions.rotation import NEXT, PREVIOUS, Ledger
+from .decisions.passwords import generate_password, objection
 from .restarts import restarts_for
 from .system_sql import init_file
 
@@ -38,7 +44,7 @@ def reconcile(ctx: Pass) -> None:
     applied = {user: (missing | given | known)[user] for user in SYSTEM_USERS}
     if not known and (data_claims(ctx) or _is_on_a_host_path(ctx)):
         # Nothing says that the data has these passwords, so the members set them as they start.
-        write_init_file(ctx, Ledger.read(applied))
+        write_init_file(ctx, SystemPasswords.read(applied))
     # Keys that are no account, such as PMM's token, need no SQL and take effect at once.
     others = {
         key: value
@@ -49,11 +55,11 @@ def reconcile(ctx: Pass) -> None:
     write_secret(ctx, internal_name, known | others | applied, annotations=restarts, internal=True)
     init_secret = ctx.get(kinds.SECRET, names.mysql_init_secret(ctx.cluster))
     if is_generated(init_secret):
-        write_init_file(ctx, read_ledger(ctx))
+        write_init_file(ctx, read_system_passwords(ctx))
 
 
-def read_ledger(ctx: Pass) -> Ledger:
-    return Ledger.read(read_secret(ctx, names.internal_secret(ctx.cluster)))
+def read_system_passwords(ctx: Pass) -> SystemPasswords:
+    return SystemPasswords.read(read_secret(ctx, names.internal_secret(ctx.cluster)))
 
 
 def is_held(ctx: Pass) -> bool:
@@ -76,7 +82,7 @@ def objections(ctx: Pass, passwords: dict[str, str]) -> dict[str, str]:
     }
 
 
-def write_init_file(ctx: Pass, ledger: Ledger) -> None:
+def write_init_file(ctx: Pass, ledger: SystemPasswords) -> None:
     name = names.mysql_init_secret(ctx.cluster)
     write_secret(ctx, name, {"init.sql": init_file(ledger.at_rest)}, internal=True)
 

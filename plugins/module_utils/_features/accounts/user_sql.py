@@ -10,7 +10,7 @@ from ..._sql.dialects import alter_users
 from ..._sql.errors import SqlError
 from ..._sql.quoting import account, exact_pattern, identifier, literal
 from ..._sql.session import Session
-from .decisions.declared_users import EVERYWHERE, Grant, Work
+from .decisions.declared_users import EVERYWHERE, AccountChanges, Grant
 
 # The record lists a grant before it is tried, so it may hold one that was never given or is no
 # privilege at all: bad syntax, no such grant, wrong level, unknown privilege.
@@ -30,7 +30,9 @@ class UserAccounts:
         self._patterns = {(row["user"], row["host"], row["db"]) for row in rows}
         self._has_wildcards = session.variable("partial_revokes") != "ON"
 
-    def apply(self, user: str, password: str, databases: Collection[str], work: Work) -> None:
+    def apply(
+        self, user: str, password: str, databases: Collection[str], work: AccountChanges
+    ) -> None:
         query, identified = self._session.query, f"IDENTIFIED BY {literal(password)}"
         for database in sorted(set(databases) - self._databases):
             query(f"CREATE DATABASE IF NOT EXISTS {identifier(database)}")

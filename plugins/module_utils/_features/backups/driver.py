@@ -9,6 +9,7 @@ from http import HTTPStatus
 
 from ..._base import kinds
 from ..._base.objects import Object, dig, is_owned_by, is_terminating, name_of, uid_of
+from ..._base.requests import state_of
 from ..._core.decisions.job_outcome import JobView, has_completed, pods_in
 from ..._core.decisions.pod_trouble import container_statuses
 from ..._core.manifests.pruning import spared
@@ -17,7 +18,7 @@ from .decisions.deletion import next_deletion_step
 from .decisions.history import readable_lineage
 from .decisions.retention import expired, expiry
 from .decisions.taking import next_step, site_of
-from .decisions.terms import Facts, Site, Step, Write, needs_work, state_of
+from .decisions.terms import BackupStep, Facts, Site, Write, needs_work
 from .manifests.removal import removal_job_name
 from .manifests.setup import CONTAINER, BackupSetup, Schedule, job_name, lock_name
 
@@ -47,14 +48,14 @@ class BackupDriver:
         history = self._get(kinds.CONFIG_MAP, f"{name_of(cluster)}-pxc-history")
         return site_of(cluster, members, setup, readable_lineage(history))
 
-    def advance(self, name: str, site: Site) -> tuple[Object | None, Step]:
+    def advance(self, name: str, site: Site) -> tuple[Object | None, BackupStep]:
         """The Backup as it is afterwards, and what it waits for."""
         refusal = warning = ""
-        step = Step()
+        step = BackupStep()
         for _step in range(_MOST_STEPS):
             backup = self._get(kinds.BACKUP, name)
             if backup is None or not needs_work(backup):
-                return backup, Step(warning=warning)
+                return backup, BackupStep(warning=warning)
             facts = replace(self._facts(backup, site), refusal=refusal)
             step = next_deletion_step(facts) if is_terminating(backup) else next_step(facts)
             warning = step.warning

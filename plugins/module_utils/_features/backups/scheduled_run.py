@@ -15,12 +15,14 @@ from pathlib import Path
 
 from ..._base import kinds
 from ..._base.objects import Object, annotations_of, dig, is_terminating, name_of
+from ..._base.requests import FAILED, SUCCEEDED, state_of
+from ..._core.manifests.exit_codes import GAVE_UP
 from ..._kube.client import ApiError, Client
 from ..._kube.events import post_event
 from .decisions.retention import backups_of, scheduled_backup
-from .decisions.terms import FAILED, SUCCEEDED, Write, needs_work, state_of
+from .decisions.terms import Write, needs_work
 from .driver import DELETIONS_AT_ONCE, BackupDriver
-from .manifests.setup import GAVE_UP, SCHEDULED_BY, BackupSetup, Schedule
+from .manifests.setup import SCHEDULED_BY, BackupSetup, Schedule
 
 _POLL_SECONDS = 2
 

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 
 from ..._base import kinds
 from ..._base.objects import Object, annotations_of, describe, name_of
+from ..._base.requests import is_finished
 from ..._core.context import Pass
 from ..._core.manifests.cron_jobs import SCHEDULE_KINDS
 from ..._core.scheduler.program import program_of
 from ..lineage.decisions.histories import History
-from ..restore.record import read_run
+from ..lineage.restores import is_restoring
 from . import scheduled_run
 from .decisions.history import backup_after_break, break_before, of_history, served_history
 from .decisions.retention import has_open_run, lapse
-from .decisions.terms import Write, is_finished
+from .decisions.terms import Write
 from .manifests.schedules import (
     COMPONENT,
     RIGHTS,
@@ -70,7 +71,7 @@ def _cover_break(ctx: Pass, schedules: Sequence[Schedule]) -> None:
     if not (lineage and history and break_before(history) and ctx.cluster.spec.backup.storages):
         return
     since = of_history(history, lineage, backups(ctx))
-    if any(map(is_finished, since)) or read_run(ctx):
+    if any(map(is_finished, since)) or is_restoring(ctx):
         return
     coming = name_of(since[0]) if since else _back_up_once(ctx, history, schedules)
     advice = f"backup {coming} is under way" if coming else "take one"

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from ..._base import kinds
 from ..._base.objects import Object, dig, is_owned_by, is_terminating, name_of
+from ..._base.requests import FAILED, is_finished, state_of
 from ..._core.context import Pass
 from ..._core.decisions.job_outcome import has_ended
 from ..._core.workloads import live_workload
-from ..drills.decisions import newest_backup
 from ..lineage.decisions.histories import Lineage
 from ..lineage.manifests.guard import history_name
 from .decisions.history import readable_lineage
 from .decisions.record import keep_record
 from .decisions.taking import site_of
-from .decisions.terms import FAILED, Site, Step, is_finished, needs_work, state_of
+from .decisions.terms import BackupStep, Site, needs_work, newest_backup
 from .driver import DELETIONS_AT_ONCE, BackupDriver
 from .manifests.setup import job_name
 from .manifests.templates import backup_setup
@@ -89,7 +89,7 @@ def _keep_records(ctx: Pass) -> None:
                 note_on(ctx, backup, write.body or {})
 
 
-def _advance(ctx: Pass) -> list[tuple[Object, Step]]:
+def _advance(ctx: Pass) -> list[tuple[Object, BackupStep]]:
     due = sorted(filter(needs_work, backups(ctx)), key=lambda b: b["metadata"]["creationTimestamp"])
     if not due:
         return []

@@ -9,7 +9,7 @@ from ..._base.objects import Object, created_at, dig, is_terminating, name_of
 from ..._core.context import Pass
 from ..._core.diagnosis import explain
 from ..._core.manifests import names
-from ..._core.redaction import without_secrets
+from ..._core.secrets import without_secrets
 from ..._core.workloads import is_observed, is_serving
 from ..._kube.client import ApiError
 from ..._kube.streams import execute
@@ -17,8 +17,7 @@ from ..backups.decisions.history import binlog_folder, history_of, served_histor
 from ..backups.manifests.binlog_folder import folder_after, in_folder
 from ..backups.manifests.templates import storage_source
 from ..backups.steps import latest_backup, lineage_of
-from ..restore.decisions.stages import Stage, members_at
-from ..restore.record import read_run, succeeded_restores
+from ..lineage.restores import is_restoring, succeeded_restores
 from .decisions.gaps import Collected, exits_in_a_loop, has_gap, read_collected
 from .gap_marks import mark_gaps
 from .manifests.collector import COMPONENT, collector_objects
@@ -31,23 +30,23 @@ _EXEC_SECONDS = 10
 _LOOK_AGAIN_SECONDS = 300
 
 
-def reconcile(ctx: Pass) -> None:
+def reconcile(ctx: Pass, *, may_upload: bool) -> None:
     if ctx.cluster.spec.backup.pitr.enabled or _was_on(ctx):
-        _reconcile_collector(ctx)
+        _reconcile_collector(ctx, may_upload)
     mark_gaps(ctx)
 
 
-def _reconcile_collector(ctx: Pass) -> None:
+def _reconcile_collector(ctx: Pass, may_upload: bool) -> None:
     name = names.workload(ctx.cluster, COMPONENT)
     last = next(reversed(succeeded_restores(ctx)), {})
     wanted = collector_objects(ctx.cluster, ctx.get, last.get("uid", ""), _folder(ctx))
     live = ctx.get(kinds.DEPLOYMENT, name)
-    if not wanted or _is_switching(ctx):
+    if not (wanted and may_upload):
         _remove(ctx, live)
         return
     ctx.remember("binlogCollector", True)
     lineage = lineage_of(ctx)
-    if live is None and (read_run(ctx) or not is_serving(ctx) or (lineage and lineage.opening)):
+    if live is None and (is_restoring(ctx) or not is_serving(ctx) or (lineage and lineage.opening)):
         return
     deployment, *_others = [ctx.apply(obj) for obj in wanted]
     observe_collector(ctx)
@@ -94,13 +93,6 @@ def _folder(ctx: Pass) -> str:
 
 def _was_on(ctx: Pass) -> bool:
     return bool(ctx.recall("binlogCollector") or collector_pods(ctx))
-
-
-def _is_switching(ctx: Pass) -> bool:
-    """Nothing of restored data may be uploaded before it is sure to stay."""
-    run = read_run(ctx)
-    stage = run.progress.stage if run else Stage.SUCCEEDED
-    return stage != Stage.FLUSH and members_at(stage, 1) is not None
 
 
 def _remove(ctx: Pass, live: Object | None) -> None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from ..._base import kinds
 from ..._base.objects import describe, name_of
 from ..._core.context import Pass
-from ..._core.decisions.job_outcome import cause_of, has_completed
-from ..._core.redaction import without_secrets
+from ..._core.decisions.job_outcome import has_completed, trouble_with
+from ..._core.jobs import CannotCreateError, create
+from ..._core.secrets import without_secrets
 from ..backups.steps import backups, driver_of
-from ..restore.jobs import CannotCreateError, create
 from .decisions.gaps import to_mark
 from .manifests.gap_marks import marking_job
 
@@ -25,7 +25,7 @@ def mark_gaps(ctx: Pass) -> None:
                 why = str(error)
         elif not has_completed(live):
             view = driver_of(ctx).job_view(name_of(live))
-            if view and (cause := cause_of(view, ctx.now)) and cause.final:
+            if view and (cause := trouble_with(view, ctx.now)) and cause.final:
                 why = f"{cause.message}. Delete {describe(live)} to try again"
         if why:
             ctx.warning(

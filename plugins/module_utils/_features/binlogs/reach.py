@@ -11,13 +11,13 @@ from ..._base.errors import PxcError
 from ..._base.objects import Object, created_at, dig, name_of, timestamp, unchanged_since_read
 from ..._core.context import Pass
 from ..._core.decisions.conditions import set_condition
-from ..._core.redaction import without_secrets
+from ..._core.secrets import without_secrets
 from ..._kube.streams import execute
 from ..backups.decisions.history import continued_in, history_of, relying_on
 from ..backups.decisions.record import asked_at
+from ..backups.decisions.terms import newest_backup
 from ..backups.steps import backups, lineage_of, note_on
-from ..drills.decisions import newest_backup
-from ..restore.record import succeeded_restores
+from ..lineage.restores import succeeded_restores
 from .decisions.chain import Chain, read_chain
 from .decisions.gaps import GAP_MESSAGE, PITR_READY, Collected, cut_off_by, has_gap
 from .manifests.collector import COMPONENT, folder_of

@@ -19,10 +19,10 @@ from ..._sql.session import Session
 from ..backups.decisions.history import relying_on, served_history
 from ..backups.steps import backups, lineage_of
 from ..lineage.record import write_lineage
-from ..restore.sql import executed_gtids, own_sources
 from .decisions.gtids import last_of, parse_gtids
 from .manifests.collector import folder_of
 from .reach import cut_off, list_chain
+from .sql import executed_gtids, own_sources
 
 _CHECKED = "storeCheckedWith"
 

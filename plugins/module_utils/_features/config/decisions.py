@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from enum import Enum, auto
 
-from ..._core.decisions.members import IN_PRIMARY, Member, Phase
-from ..members.decisions.rollout import restart_order
+from ..._core.decisions.members import IN_PRIMARY, Member, Phase, restart_order
 
 
-class Progress(Enum):
+class TrialProgress(Enum):
     """How far the member on trial has come."""
 
     OLD_POD = auto()
@@ -18,7 +17,7 @@ class Progress(Enum):
     SERVER_ENDED = auto()
 
 
-class Step(Enum):
+class TrialStep(Enum):
     RESTART = auto()
     WAIT = auto()
     ACCEPT = auto()
@@ -37,18 +36,18 @@ def choose_member(
 
 
 def next_step(
-    members: Sequence[Member], tried: str, progress: Progress, crashing: Collection[str]
-) -> Step:
+    members: Sequence[Member], tried: str, progress: TrialProgress, crashing: Collection[str]
+) -> TrialStep:
     member = next((member for member in members if member.name == tried), None)
     if member is None or not _has_a_cluster_to_join(members, tried):
-        return Step.WITHDRAW
-    if progress is Progress.SERVER_ENDED:
-        return Step.REJECT
-    if progress is Progress.FIRST_START:
-        return Step.ACCEPT if member.is_well else Step.WAIT
+        return TrialStep.WITHDRAW
+    if progress is TrialProgress.SERVER_ENDED:
+        return TrialStep.REJECT
+    if progress is TrialProgress.FIRST_START:
+        return TrialStep.ACCEPT if member.is_well else TrialStep.WAIT
     if member.phase in (Phase.MISSING, Phase.STOPPING):
-        return Step.WAIT
-    return Step.RESTART if _can_be_spared(members, tried, crashing) else Step.WITHDRAW
+        return TrialStep.WAIT
+    return TrialStep.RESTART if _can_be_spared(members, tried, crashing) else TrialStep.WITHDRAW
 
 
 def _has_a_cluster_to_join(members: Sequence[Member], name: str) -> bool:

@@ -6,7 +6,7 @@ from ..._base import kinds
 from ..._core.context import Pass
 from ..._core.decisions.ownership import is_labelled_for
 from ..._core.manifests import names
-from ..._spec.update import updated
+from ..._spec.node import updated
 from .manifests import trial
 from .manifests.config_maps import config_map_names, config_maps
 from .trial import configuration_in_force, is_proven, is_untried

@@ -15,7 +15,7 @@ from ..._core.decisions.effective_spec import member_limit
 from ..._core.decisions.members import IN_PRIMARY, Phase
 from ..._core.decisions.ownership import is_labelled_for
 from ..._core.decisions.pod_trouble import container_statuses, trouble_of
-from ..._core.log_lines import telling_line
+from ..._core.diagnosis import telling_line
 from ..._core.maintenance import closed_until
 from ..._core.manifests import names
 from ..._core.manifests.workload import ON_DELETE
@@ -24,7 +24,7 @@ from ..._core.sessions import writer
 from ..._core.workloads import is_observed, is_serving, live_workload
 from ..._sql.errors import SqlError
 from ..backups.steps import running_backup
-from .decisions import Progress, Step, choose_member, next_step
+from .decisions import TrialProgress, TrialStep, choose_member, next_step
 from .manifests.config_maps import CONFIGURATION_FILE
 from .manifests.trial import (
     COMPONENT,
@@ -69,7 +69,7 @@ def is_proven(ctx: Pass) -> bool:
     trial = trial_of(dig(live_workload(ctx, "pxc"), "spec", "template"))
     if trial is None or trial.content != content_hash(ctx.cluster.spec.pxc.configuration):
         return False
-    return _step(ctx, trial) is Step.ACCEPT
+    return _step(ctx, trial) is TrialStep.ACCEPT
 
 
 def holds_restarts(ctx: Pass) -> bool:
@@ -135,15 +135,17 @@ class ConfigurationTrial:
         trial = self._before
         if trial and (trial.candidate, trial.template) == (name_of(stored), digest):
             step = _step(ctx, trial)
-            if step is Step.REJECT:
+            if step is TrialStep.REJECT:
                 _reject(ctx, stored, trial)
-            if step in (Step.REJECT, Step.WITHDRAW) or (step is Step.RESTART and _must_wait(ctx)):
+            if step in (TrialStep.REJECT, TrialStep.WITHDRAW) or (
+                step is TrialStep.RESTART and _must_wait(ctx)
+            ):
                 return None
         elif not _must_wait(ctx) and (member := _member_to_try(ctx)):
             trial = Trial(member, name_of(stored), content_hash(wanted), digest, timestamp(ctx.now))
         else:
             return None
-        if self._restarts_members or _progress(ctx, trial) is not Progress.OLD_POD:
+        if self._restarts_members or _progress(ctx, trial) is not TrialProgress.OLD_POD:
             ctx.waiting("RollingUpdate", f"{trial.member} tries the new configuration")
         else:
             todo = f"delete {trial.member} first and run deploy, to prove the new configuration"
@@ -224,14 +226,14 @@ def _runs_candidate(pod: Object) -> bool:
     return trial is not None and trial.member == name_of(pod) and not _has_ended(pod)
 
 
-def _progress(ctx: Pass, trial: Trial) -> Progress:
+def _progress(ctx: Pass, trial: Trial) -> TrialProgress:
     pod = ctx.get(kinds.POD, trial.member)
     if pod is None or is_terminating(pod) or trial_of(pod) != trial:
-        return Progress.OLD_POD
-    return Progress.SERVER_ENDED if _has_ended(pod) else Progress.FIRST_START
+        return TrialProgress.OLD_POD
+    return TrialProgress.SERVER_ENDED if _has_ended(pod) else TrialProgress.FIRST_START
 
 
-def _step(ctx: Pass, trial: Trial) -> Step:
+def _step(ctx: Pass, trial: Trial) -> TrialStep:
     return next_step(members(ctx), trial.member, _progress(ctx, trial), _crashing(ctx))
 
 

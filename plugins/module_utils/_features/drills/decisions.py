@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable
 from datetime import datetime
 
 from ..._base.objects import (
@@ -17,10 +16,9 @@ from ..._base.objects import (
     unchanged_since_read,
 )
 from ..._core.decisions.conditions import set_condition
-from ..._core.decisions.job_outcome import JobView, has_completed
-from ..._core.decisions.restore_failure import failure_of
+from ..._core.decisions.job_outcome import JobView, failure_of, has_completed
 from ..backups.decisions.retention import VERIFIED
-from ..backups.decisions.terms import SUCCEEDED, Step, Write, create, delete, record, state_of
+from ..backups.decisions.terms import BackupStep, Write, create, delete, is_usable, record
 from .manifests.job import DRILL, DRILL_QUERY, DrillSetup, drill_job, drill_job_name
 
 RUNNING, PASSED, FAILED = "Running", "Passed", "Failed"
@@ -32,29 +30,13 @@ def drill_of(backup: Object | None) -> Object:
     return dict(dig(backup, "status", "extensions", "drill", default={}))
 
 
-def is_drillable(backup: Object) -> bool:
-    return state_of(backup) == SUCCEEDED and not is_terminating(backup)
-
-
 def is_due(backup: Object) -> bool:
     last, asked = drill_of(backup), annotations_of(backup).get(DRILL)
-    return is_drillable(backup) and bool(
-        last.get("job") or asked not in (None, last.get("request"))
-    )
+    return is_usable(backup) and bool(last.get("job") or asked not in (None, last.get("request")))
 
 
 def job_name_of(backup: Object) -> str:
     return str(drill_of(backup).get("job") or drill_job_name(backup))
-
-
-def newest_backup(backups: Iterable[Object], cluster: str, storage: str = "") -> Object | None:
-    found = (
-        backup
-        for backup in filter(is_drillable, backups)
-        if backup["spec"]["pxcCluster"] == cluster
-        and storage in ("", dig(backup, "spec", "storageName"))
-    )
-    return max(found, key=lambda b: dig(b, "status", "completed", default=""), default=None)
 
 
 def request(backup: Object, token: str, query: str | None = None) -> Write:
@@ -70,7 +52,7 @@ def next_step(
     *,
     summary: str = "",
     refusal: str = "",
-) -> Step:
+) -> BackupStep:
     """`summary` is what a completed Job printed; `refusal`, why its Job could not be created."""
     last = drill_of(backup)
     if not last.get("job"):
@@ -78,10 +60,10 @@ def next_step(
     if last["result"] != RUNNING:
         if view is None:
             gone = {"extensions": {"drill": {"job": None}}}
-            return Step((record(backup, "cleaned up after the drill of", gone),))
+            return BackupStep((record(backup, "cleaned up after the drill of", gone),))
         if is_terminating(view.job):
-            return Step(waiting="its scratch volume is being deleted")
-        return Step((delete(view.job, "the drill is over"),))
+            return BackupStep(waiting="its scratch volume is being deleted")
+        return BackupStep((delete(view.job, "the drill is over"),))
     if view is None or is_terminating(view.job):
         return _ended(backup, FAILED, "its Job was deleted", now)
     if has_completed(view.job):
@@ -89,14 +71,14 @@ def next_step(
     cause = failure_of(view, now)
     if cause and cause.final:
         return _ended(backup, FAILED, cause.message, _end_of(view.job, "Failed", now))
-    return Step(waiting=cause.message if cause else f"Job {last['job']} is running")
+    return BackupStep(waiting=cause.message if cause else f"Job {last['job']} is running")
 
 
 def _begin(
     backup: Object, setup: DrillSetup, view: JobView | None, now: datetime, refusal: str
-) -> Step:
+) -> BackupStep:
     if view is None and not refusal:
-        return Step((create(drill_job(backup, setup), backup),))
+        return BackupStep((create(drill_job(backup, setup), backup),))
     drill = {
         "request": annotations_of(backup)[DRILL],
         "job": drill_job_name(backup),
@@ -112,12 +94,14 @@ def _end_of(job: Object, condition: str, now: datetime) -> datetime:
     return datetime.fromisoformat(moment) if moment else now
 
 
-def _ended(backup: Object, result: str, message: str, end: datetime) -> Step:
+def _ended(backup: Object, result: str, message: str, end: datetime) -> BackupStep:
     seconds = (end - datetime.fromisoformat(drill_of(backup)["started"])).total_seconds()
     return _recorded(backup, result, message, {"seconds": round(seconds)}, end)
 
 
-def _recorded(backup: Object, result: str, message: str, drill: Object, now: datetime) -> Step:
+def _recorded(
+    backup: Object, result: str, message: str, drill: Object, now: datetime
+) -> BackupStep:
     # Kubernetes' conditions, and so a backupSource, must have one.
     message = message or f"the drill's result is {result}"
     status = {
@@ -127,4 +111,4 @@ def _recorded(backup: Object, result: str, message: str, drill: Object, now: dat
     set_condition(
         status, VERIFIED, _VERDICTS[result], now=now, reason=f"Drill{result}", message=message
     )
-    return Step((record(backup, f"recorded a drill as {result} on", status),))
+    return BackupStep((record(backup, f"recorded a drill as {result} on", status),))

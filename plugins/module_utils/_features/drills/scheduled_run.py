@@ -11,11 +11,12 @@ from pathlib import Path
 
 from ..._base import kinds
 from ..._base.objects import Object, dig, name_of
+from ..._core.manifests.exit_codes import GAVE_UP
 from ..._kube.client import Client
 from ..._kube.events import post_event
+from ..backups.decisions.terms import newest_backup
 from ..backups.driver import BackupDriver
-from ..backups.manifests.setup import GAVE_UP
-from .decisions import PASSED, drill_of, is_due, newest_backup, request
+from .decisions import PASSED, drill_of, is_due, request
 from .driver import advance_drill
 from .manifests.job import DrillSetup
 

@@ -9,41 +9,12 @@ from ..._base.objects import Object, describe, dig, is_terminating, ordinal_of, 
 from ..._core.context import Pass
 from ..._core.manifests import names
 from ..._core.manifests.pruning import spared
+from ..._core.manifests.volumes import first_claim, has_ephemeral_data
 from ..._core.members import data_claims
-from ..._kube.reconciler import Policy, reconcile_object
-from ..._spec.update import updated
 from ..accounts import declared_users
-from ..members.manifests import stateful_set as pxc
-from ..restore.manifests.swap import first_claim
 from .decisions.histories import Cause, Lineage, Opening, Shutdown
-from .manifests.guard import (
-    founding_permit,
-    guard_in,
-    has_ephemeral_data,
-    permit_name,
-    with_guard_of,
-)
+from .manifests.guard import founding_permit, guard_in, permit_name
 from .record import forget_history, read_lineage, write_lineage
-
-
-def guarded_stateful_set(ctx: Pass, live: Object | None) -> Object:
-    """A newer guard, or one that the user did not ask for, waits for some other restart."""
-    extensions, cluster = ctx.cluster.spec.extensions, ctx.cluster
-    unasked = not extensions.founding_guard and _guard_wish(ctx) is None
-    if unasked:
-        extensions = updated(extensions, founding_guard=True)
-        cluster = updated(cluster, spec=updated(cluster.spec, extensions=extensions))
-    desired = pxc.stateful_set(cluster, ctx.get)
-    if live is None or not (live["spec"]["replicas"] or ctx.pods("pxc")):
-        return desired
-    template, running = desired["spec"]["template"], live["spec"]["template"]["spec"]
-    ours, theirs = guard_in(template["spec"]), guard_in(running)
-    if ours is None or (theirs["command"] == ours["command"] if theirs else not unasked):
-        return desired
-    template = template | {"spec": with_guard_of(running, template["spec"])}
-    kept = desired | {"spec": desired["spec"] | {"template": template}}
-    changes = reconcile_object(ctx.client, kept, live, Policy(), dry=True).paths
-    return desired if any(path.startswith("spec.template") for path in changes) else kept
 
 
 def prepare_start(ctx: Pass, stateful_set: Object) -> None:
@@ -65,7 +36,7 @@ def insist_on_guard(ctx: Pass) -> None:
     on_claims = ctx.cluster.spec.pxc.volume_spec.persistent_volume_claim is not None
     lineage = read_lineage(ctx)
     had_data = (lineage and lineage.known) or any(map(ordinal_of, claims))
-    if on_claims and lost and had_data and _guard_wish(ctx) is False:
+    if on_claims and lost and had_data and guard_wish(ctx) is False:
         ctx.remember("foundingGuard", True)
         ctx.event("VolumeLost", "the first member's volume is gone, so the guard is now on")
 
@@ -120,6 +91,6 @@ def _first_claim(ctx: Pass) -> Object | None:
     return claim if claim and uid_of(claim) and not is_terminating(claim) else None
 
 
-def _guard_wish(ctx: Pass) -> bool | None:
+def guard_wish(ctx: Pass) -> bool | None:
     wish: bool | None = dig(ctx.resource, "spec", "extensions", "foundingGuard")
     return wish

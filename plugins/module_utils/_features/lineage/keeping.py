@@ -7,15 +7,15 @@ from dataclasses import replace
 from ..._base.objects import Object
 from ..._core.context import Pass
 from ..._core.decisions.members import SERVING, Member, Phase, Position, newest_position
+from ..._core.manifests.volumes import has_ephemeral_data
 from ..._core.members import members, pod_of
 from ..._core.sessions import session
 from ..._core.workloads import is_serving
 from ..._sql.dialects import version_numbers
 from ..accounts import declared_users
-from ..recovery.decisions import ACCEPT, Override
 from .decisions.histories import Cause, Lineage, Opening, after_serving
+from .decisions.override import ACCEPT, Override
 from .founding import withdraw_permit
-from .manifests.guard import has_ephemeral_data
 from .record import read_lineage, write_lineage
 
 

@@ -14,10 +14,9 @@ from ..._core.manifests.labels import cluster_labels
 from ..._core.manifests.parts import manifest
 from ..._core.members import members
 from ..._kube.client import ApiError
-from ..members.manifests.stateful_set import cluster_hash_of
 from .decisions.histories import Cause, Lineage, Opening
 from .decisions.record_format import from_record, to_record
-from .manifests.guard import history_name, permit_name
+from .manifests.guard import cluster_hash_of, history_name, permit_name
 
 
 def read_lineage(ctx: Pass) -> Lineage | None:

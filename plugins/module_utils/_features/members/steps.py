@@ -11,17 +11,20 @@ from ..._core.context import Pass
 from ..._core.decisions.members import RECOVERING, newest_position
 from ..._core.manifests import names
 from ..._core.members import data_claims, members
-from ..._core.stateful_sets import apply_workload
+from ..._core.stateful_sets import apply_workload, changeable_workload
 from ..._core.workloads import live_workload
+from ..config.trial import ConfigurationTrial
 from ..lineage.decisions.histories import Lineage
-from ..lineage.founding import guarded_stateful_set, insist_on_guard, prepare_start
+from ..lineage.founding import insist_on_guard, prepare_start
 from ..lineage.keeping import keep_history
 from ..lineage.record import read_lineage, write_lineage
+from ..pmm.manifests import pmm_warnings
 from ..recovery.start_order import clear_the_nodes, first_to_schedule
 from ..recovery.steps import recover
 from ..restore.hold import fenced_for_restore
 from ..tls.steps import is_issued
 from .decisions.scaling import safe_replicas
+from .guarded_template import guarded_stateful_set
 from .rollout import roll_out
 from .shutdown import call_off_shutdown, finish_stopping, stopping
 
@@ -48,7 +51,7 @@ def reconcile(ctx: Pass) -> None:
         desired["spec"] |= {"ordinals": {"start": first}, "replicas": replicas - first}
     stops = wanted == 0 and current and not ctx.create_only
     with stopping(ctx) if stops else nullcontext():
-        stateful_set = apply_workload(ctx, "pxc", desired)
+        stateful_set = _apply(ctx, desired)
     if replicas != current:
         ctx.shared.pop("members", None)
     if first is not None:
@@ -60,6 +63,18 @@ def reconcile(ctx: Pass) -> None:
         recover(ctx, stateful_set)
         keep_history(ctx, stateful_set)
         roll_out(ctx, stateful_set)
+
+
+def _apply(ctx: Pass, desired: Object) -> Object:
+    for reason, message in pmm_warnings(ctx.cluster, ctx.get):
+        ctx.warning(reason, message)
+    live = changeable_workload(ctx, "pxc")
+    if live is None:
+        return apply_workload(ctx, "pxc", desired)
+    trial = ConfigurationTrial(ctx, desired, live)
+    applied = apply_workload(ctx, "pxc", trial.stateful_set())
+    trial.replace_pods(applied)
+    return applied
 
 
 def _replicas(ctx: Pass, live: Object | None, wanted: int) -> int:

@@ -35,6 +35,16 @@ def pmm_credential(cluster: Cluster, lookup: Lookup) -> str | None:
     return next((key for key in (API_KEY, PASSWORD) if key in values), None)
 
 
+def pmm_warnings(cluster: Cluster, lookup: Lookup) -> list[tuple[str, str]]:
+    if not cluster.spec.pmm.enabled or pmm_credential(cluster, lookup):
+        return []
+    message = (
+        f"spec.pmm is enabled, but no client runs until Secret {cluster.spec.secrets_name} "
+        f"has {TOKEN} (PMM 3) or {API_KEY} (PMM 2)"
+    )
+    return [("PMMCredentialsMissing", message)]
+
+
 def pmm_containers(cluster: Cluster, component: str, lookup: Lookup) -> list[Object]:
     pmm = cluster.spec.pmm
     credential = pmm.enabled and pmm_credential(cluster, lookup)

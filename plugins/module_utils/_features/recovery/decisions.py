@@ -4,22 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ..._core.decisions.members import ANSWERED, CANDIDATES, IN_PRIMARY, Member, Phase, Wait
 from ..lineage.decisions.histories import Lineage, loss_from, may_be_ahead, unaccounted
+from ..lineage.decisions.override import ACCEPT, OVERRIDE_FIELD, Override
 
-_FIELD = "spec.extensions.recovery"
-ACCEPT = f"set {_FIELD}.acceptDataLoss: true"
-_BY_NAME = f"Name a member in {_FIELD}.bootstrapFrom and {ACCEPT}"
-
-
-class Override(NamedTuple):
-    bootstrap_from: str = ""
-    accept_data_loss: bool = False
-
-    def __str__(self) -> str:
-        return f"{self.bootstrap_from} {'acceptDataLoss' if self.accept_data_loss else ''}".strip()
+_BY_NAME = f"Name a member in {OVERRIDE_FIELD}.bootstrapFrom and {ACCEPT}"
 
 
 @dataclass(frozen=True)
@@ -35,12 +25,12 @@ class Stop:
     message: str
 
 
-Step = Bootstrap | Wait | Stop
+RecoveryStep = Bootstrap | Wait | Stop
 
 
 def next_step(
     members: Sequence[Member], lineage: Lineage, *, override: Override, automatic: bool
-) -> Step | None:
+) -> RecoveryStep | None:
     """None when there is nothing to recover from: a primary exists, or a start is under way."""
     if any(member.phase in IN_PRIMARY for member in members):
         return None
@@ -67,7 +57,7 @@ def next_step(
         return Stop(
             "RecoveryIsManual",
             f"no member is primary and spec.pxc.autoRecovery is false ({_positions(members)}). "
-            f"To recover, set {_FIELD}.bootstrapFrom: {step.member.name}",
+            f"To recover, set {OVERRIDE_FIELD}.bootstrapFrom: {step.member.name}",
         )
     return step
 
@@ -92,11 +82,11 @@ def _about_to_answer(
     return silent
 
 
-def _choose(members: Sequence[Member], lineage: Lineage, override: Override) -> Step:
+def _choose(members: Sequence[Member], lineage: Lineage, override: Override) -> RecoveryStep:
     named = next((m for m in members if m.name == override.bootstrap_from), None)
     if override.bootstrap_from and (named is None or named.phase not in CANDIDATES):
         state = str(named) if named else f"{override.bootstrap_from} is not a member"
-        return Stop("BadOverride", f"{_FIELD}.bootstrapFrom cannot be followed: {state}")
+        return Stop("BadOverride", f"{OVERRIDE_FIELD}.bootstrapFrom cannot be followed: {state}")
     if named and override.accept_data_loss:
         return Bootstrap(named, loss_from(lineage, members, named))
 
@@ -129,7 +119,7 @@ def _choose(members: Sequence[Member], lineage: Lineage, override: Override) -> 
         return Stop(
             "NewestIsSuspect",
             f"{best.name} is ahead, but Galera marked its state unsafe ({_positions(members)}). "
-            f"Name it in {_FIELD}.bootstrapFrom; or name another member and {ACCEPT}",
+            f"Name it in {OVERRIDE_FIELD}.bootstrapFrom; or name another member and {ACCEPT}",
         )
     return Bootstrap(start, loss)
 
@@ -164,7 +154,7 @@ def _refuse_loss(members: Sequence[Member], lineage: Lineage, start: Member, los
         reason, remedy = "VolumeLost", "Bring its volume back"
         cause = f"a copy that may have been the newest is gone or damaged: {told}"
     elif lineage.fork:
-        reason, remedy = "HistoryForked", f"Name the right copy in {_FIELD}.bootstrapFrom"
+        reason, remedy = "HistoryForked", f"Name the right copy in {OVERRIDE_FIELD}.bootstrapFrom"
         cause = "the members last served data that does not continue the cluster's"
     else:
         reason, remedy = "BehindKnownPosition", "Bring the newer volume back"

@@ -10,6 +10,7 @@ from ..._base.objects import Object
 from ..._core.context import Pass
 from ..._core.decisions.crash_report import SIGNAL, SIGNAL_ANEW
 from ..._core.decisions.members import ANSWERED, CANDIDATES, IN_PRIMARY, RECOVERING, Member, Phase
+from ..._core.manifests.volumes import has_ephemeral_data
 from ..._core.members import members, pod_of
 from ..._core.sessions import session
 from ..._core.workloads import is_observed
@@ -25,12 +26,13 @@ from ..lineage.decisions.histories import (
     after_unseen_start,
     unaccounted,
 )
+from ..lineage.decisions.override import Override
 from ..lineage.founding import has_permit, permit_founding
 from ..lineage.keeping import override_in_spec
-from ..lineage.manifests.guard import guard_in, has_ephemeral_data
+from ..lineage.manifests.guard import guard_in
 from ..lineage.record import read_lineage, write_lineage
 from . import decisions as recovery
-from .decisions import Bootstrap, Override, Stop
+from .decisions import Bootstrap, Stop
 from .manifests import member_pod
 from .stuck_members import end_searches, restart_failed_joiners, skip_back_offs
 

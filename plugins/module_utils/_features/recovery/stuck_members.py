@@ -7,7 +7,7 @@ from contextlib import suppress
 from ..._base import kinds
 from ..._base.objects import Object, dig, is_terminating, name_of, ordinal_of
 from ..._core.context import Pass
-from ..._core.decisions.crash_report import GAVE_UP_JOINING
+from ..._core.decisions.crash_report import GAVE_UP_JOINING, GUARD_CONTAINER
 from ..._core.decisions.members import RECOVERING, Member, Phase
 from ..._core.decisions.pod_trouble import running_for, trouble_of
 from ..._core.manifests import names
@@ -15,11 +15,10 @@ from ..._core.members import LOG_LINES, members, pod_of
 from ..._kube.client import ApiError
 from ..._spec.quantity import parse_quantity
 from ..lineage.decisions.histories import Choice
-from ..lineage.manifests import guard
 
 # A member that founds a primary of its own looks the same for a moment.
 _SEARCH_SECONDS = 10
-_ON_THE_VOLUME = ("pxc-init", guard.CONTAINER, "pxc")
+_ON_THE_VOLUME = ("pxc-init", GUARD_CONTAINER, "pxc")
 _MAY_BE_JOINING = (Phase.STARTING, Phase.SEARCHING, Phase.JOINING, Phase.NON_PRIMARY)
 
 

@@ -23,7 +23,7 @@ class ChannelState(NamedTuple):
         return self.receiving or self.applying
 
 
-class Action(Enum):
+class ChannelAction(Enum):
     STOP = "stopped"
     STOP_RECEIVING = "disconnected"
     AWAIT_BACKLOG = "draining"
@@ -31,8 +31,8 @@ class Action(Enum):
     START = "started"
 
 
-class Step(NamedTuple):
-    action: Action
+class ChannelStep(NamedTuple):
+    action: ChannelAction
     member: str
     channel: str
 
@@ -49,17 +49,17 @@ def channel_steps(
     unwanted: Collection[str],
     outdated: Collection[str],
     may_retry: bool,
-) -> list[Step]:
+) -> list[ChannelStep]:
     """`states` is by member, then channel. Channels that someone else made are in neither list."""
     steps = [
-        Step(_wind_down(state), member, name)
+        ChannelStep(_wind_down(state), member, name)
         for member, channels in states.items()
         for name, state in channels.items()
         if name in unwanted
     ]
     # Two members that apply one source would conflict, so all stops come before any start.
     steps += [
-        Step(Action.STOP, member, name)
+        ChannelStep(ChannelAction.STOP, member, name)
         for member, channels in states.items()
         for name, state in channels.items()
         if name in wanted and state.running and member != writer
@@ -69,20 +69,22 @@ def channel_steps(
         halted = not (state.receiving and state.applying)
         if name in outdated or (halted and (may_retry or not state.error)):
             if state.running:
-                steps.append(Step(Action.STOP, writer, name))
-            steps.append(Step(Action.START, writer, name))
+                steps.append(ChannelStep(ChannelAction.STOP, writer, name))
+            steps.append(ChannelStep(ChannelAction.START, writer, name))
     # A restart discards the relay log as well, and a source that is lost cannot send it again.
     unapplied = [
-        Step(_wind_down(state), member, name)
+        ChannelStep(_wind_down(state), member, name)
         for action, member, name in steps
-        if action == Action.STOP and (state := states[member][name]).backlog and not state.connected
+        if action == ChannelAction.STOP
+        and (state := states[member][name]).backlog
+        and not state.connected
     ]
     postponed = {step.channel for step in unapplied}
     return unapplied + [step for step in steps if step.channel not in postponed]
 
 
-def _wind_down(state: ChannelState) -> Action:
+def _wind_down(state: ChannelState) -> ChannelAction:
     """Removal discards the relay log, which after the loss of a source is the only copy."""
     if state.receiving:
-        return Action.STOP_RECEIVING
-    return Action.AWAIT_BACKLOG if state.backlog else Action.REMOVE
+        return ChannelAction.STOP_RECEIVING
+    return ChannelAction.AWAIT_BACKLOG if state.backlog else ChannelAction.REMOVE

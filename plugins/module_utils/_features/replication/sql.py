@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..._spec.members import ChannelConfiguration, ReplicationChannel
+from ..._sql.dialects import Dialect, MariaDb, MySql8WithFailover
 from ..._sql.quoting import literal
 from .decisions import ChannelState, heaviest_source
 
@@ -162,3 +163,9 @@ def _state(row: dict[str, Any], prefix: str, source: str) -> ChannelState:
         if row["Last_SQL_Errno"]
         else row["Last_IO_Error"],
     )
+
+
+def channels_for(dialect: Dialect) -> type[Channels] | None:
+    if isinstance(dialect, MariaDb):
+        return MariaDbChannels
+    return MySqlChannels if isinstance(dialect, MySql8WithFailover) else None

@@ -14,10 +14,10 @@ from ..._core.members import members
 from ..._core.sessions import session, writer
 from ..._spec.members import ReplicationChannel
 from ..accounts.restarts import CHANNELS, last_restart
-from ..accounts.system_secrets import is_held, read_ledger
+from ..accounts.system_secrets import is_held, read_system_passwords
 from . import read_only
-from .decisions import Action, ChannelState, Step, channel_steps
-from .sql import Channels
+from .decisions import ChannelAction, ChannelState, ChannelStep, channel_steps
+from .sql import Channels, channels_for
 
 LABEL = "percona.com/replicationPod"
 _MEMORY = "replicationChannels"
@@ -47,7 +47,7 @@ def reconcile(ctx: Pass) -> None:
     states = {name: server.states() for name, server in servers.items()}
     steps = _steps(ctx, states, host, wanted, known - wanted.keys())
     for step in steps:
-        if step.action == Action.START:
+        if step.action == ChannelAction.START:
             # It goes on from what it has applied, which must include the last writer's work.
             session(ctx, pods[step.member]).catch_up()
         _take(ctx, step, servers[step.member], wanted)
@@ -64,12 +64,13 @@ def reconcile(ctx: Pass) -> None:
 
 def _channels_of(ctx: Pass, pod: Object, wanted: dict[str, ReplicationChannel]) -> Channels:
     server = session(ctx, pod)
-    if server.dialect.channels is None:
+    engine = channels_for(server.dialect)
+    if engine is None:
         raise PxcError(
             "spec.pxc.replicationChannels: needs MySQL 8.0.23 or newer, or MariaDB, "
             f"but {name_of(pod)} runs {server.version}"
         )
-    channels = server.dialect.channels(server.query)
+    channels = engine(server.query)
     problems = [
         f"spec.pxc.replicationChannels[{index}].{field}: {reason}"
         for index, channel in enumerate(wanted.values())
@@ -86,7 +87,7 @@ def _steps(
     host: str,
     wanted: dict[str, ReplicationChannel],
     unwanted: set[str],
-) -> list[Step]:
+) -> list[ChannelStep]:
     memory = ctx.recall(_MEMORY)
     starts = [datetime.fromisoformat(entry["started"]) for entry in memory.values() if entry]
     return channel_steps(
@@ -106,21 +107,23 @@ def _digest(ctx: Pass, channel: ReplicationChannel, host: str) -> str:
     return hashlib.sha256(repr(settings).encode()).hexdigest()[:16]
 
 
-def _take(ctx: Pass, step: Step, server: Channels, wanted: dict[str, ReplicationChannel]) -> None:
+def _take(
+    ctx: Pass, step: ChannelStep, server: Channels, wanted: dict[str, ReplicationChannel]
+) -> None:
     action, member, name = step
     done = f"{action.value} channel {name} on {member}"
-    if action == Action.AWAIT_BACKLOG:
+    if action == ChannelAction.AWAIT_BACKLOG:
         ctx.waiting("ChannelDraining", f"{member} is applying what channel {name} had received")
-    elif action == Action.START:
-        password = read_ledger(ctx).applied["replication"]
+    elif action == ChannelAction.START:
+        password = read_system_passwords(ctx).applied["replication"]
         ctx.act(done, partial(server.start, wanted[name], password))
         entry = {"digest": _digest(ctx, wanted[name], member), "started": timestamp(ctx.now)}
         ctx.remember(_MEMORY, ctx.recall(_MEMORY) | {name: entry})
     else:
         statements = {
-            Action.STOP: server.stop,
-            Action.STOP_RECEIVING: server.stop_receiving,
-            Action.REMOVE: server.remove,
+            ChannelAction.STOP: server.stop,
+            ChannelAction.STOP_RECEIVING: server.stop_receiving,
+            ChannelAction.REMOVE: server.remove,
         }
         ctx.act(done, partial(statements[action], name))
     ctx.wake_in(2)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..._base.objects import Object
 from ..._core.context import Pass
 from ..._core.manifests.fence import with_fence
-from .decisions.stages import keeps_clients_out, members_at
+from .decisions.stages import Stage, keeps_clients_out, members_at
 from .record import read_run
 
 _HOLDER = "restore"
@@ -29,3 +29,10 @@ def fenced_for_restore(ctx: Pass, stateful_set: Object) -> Object:
     run = read_run(ctx)
     fenced = run and keeps_clients_out(run.progress.stage)
     return with_fence(stateful_set) if fenced else stateful_set
+
+
+def is_switching(ctx: Pass) -> bool:
+    """Nothing of restored data may be uploaded before it is sure to stay."""
+    run = read_run(ctx)
+    stage = run.progress.stage if run else Stage.SUCCEEDED
+    return stage != Stage.FLUSH and members_at(stage, 1) is not None

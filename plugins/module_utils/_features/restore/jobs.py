@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from functools import partial
-from http import HTTPStatus
 
 from ..._base import kinds
-from ..._base.errors import PxcError
 from ..._base.kinds import Kind, kind_of
 from ..._base.objects import (
     Object,
@@ -15,29 +13,29 @@ from ..._base.objects import (
     is_terminating,
     labels_of,
     name_of,
-    owner_reference,
 )
 from ..._core.context import Pass
-from ..._core.decisions.job_outcome import has_completed, has_ended, has_failed, pods_in
-from ..._core.decisions.restore_failure import START_PATIENCE_SECONDS, failure_of
-from ..._core.manifests.pruning import spared
-from ..._core.redaction import without_secrets
-from ..._kube.client import ApiError
+from ..._core.decisions.job_outcome import (
+    START_PATIENCE_SECONDS,
+    failure_of,
+    has_completed,
+    has_ended,
+    has_failed,
+    pods_in,
+)
+from ..._core.jobs import CannotCreateError, create
+from ..._core.secrets import without_secrets
+from ..._spec.restore import UNSAFE_PITR
 from ..backups.manifests.setup import CONTAINER
 from ..backups.steps import driver_of
 from .decisions.stages import DONE, Outcome, Stage
 from .manifests.jobs import JOB_NAME
-from .manifests.plan import RESTORE_OF, UNSAFE_PITR
+from .manifests.plan import RESTORE_OF
 from .record import Run, set_mark
 
 # Clients are waiting, and the member has just left room on its node.
 _SWAP_PATIENCE_SECONDS = 180
 _LOG_LINES = 1_000_000
-_REFUSALS = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.UNPROCESSABLE_ENTITY)
-
-
-class CannotCreateError(PxcError):
-    """The stage fails, as waiting would not help."""
 
 
 def objects_of(ctx: Pass, run: Run, kind: Kind) -> list[Object]:
@@ -52,17 +50,6 @@ def restore_of(run: Run) -> Object:
         "kind": kinds.RESTORE.kind,
         "metadata": metadata,
     }
-
-
-def create(ctx: Pass, desired: Object, owner: Object | None = None) -> None:
-    owners = {"ownerReferences": [owner_reference(owner)]} if owner else {}
-    obj = spared(desired | {"metadata": desired["metadata"] | owners})
-    try:
-        ctx.act(f"created {describe(obj)}", lambda: ctx.snapshot.put(ctx.client.create(obj)))
-    except ApiError as error:
-        if error.status in _REFUSALS:
-            raise CannotCreateError(str(error)) from None
-        raise
 
 
 def ensure(ctx: Pass, run: Run, desired: Object, owner: Object | None = None) -> Object | None:

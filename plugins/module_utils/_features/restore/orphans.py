@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ..._base import kinds
 from ..._base.objects import dig, unchanged_since_read
+from ..._base.requests import FAILED, state_of
 from ..._kube.client import Client
-from ..backups.decisions.terms import FAILED, state_of
 
 
 def fail_without_cluster(client: Client, name: str, namespace: str) -> None:

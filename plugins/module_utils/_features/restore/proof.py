@@ -8,17 +8,18 @@ from ..._base.objects import timestamp
 from ..._core.context import Pass
 from ..._core.sessions import session, synced_member
 from ..._core.workloads import is_serving
+from ..._spec.restore import ACCEPT_DAMAGE
 from ..._sql.errors import SqlError
 from ..._sql.session import Session
+from ..binlogs.sql import executed_gtids, own_sources
 from ..lineage.record import read_lineage
 from .decisions.proof import foreign_sources, missing, mixture, replayed
 from .decisions.request import is_replica
 from .decisions.stages import DONE, Outcome
 from .decisions.survey import Goal
 from .jobs import unless_accepted
-from .manifests.plan import ACCEPT_DAMAGE
 from .record import Run, set_mark
-from .sql import executed_gtids, own_sources, tables, unreadable
+from .sql import tables, unreadable
 from .switch import is_overdue, start
 
 _BATCH = 50

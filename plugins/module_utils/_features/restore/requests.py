@@ -8,21 +8,22 @@ from functools import partial
 from ..._base import kinds
 from ..._base.errors import PxcError
 from ..._base.objects import Object, describe, dig, is_terminating, name_of, timestamp
+from ..._base.requests import FAILED, SUCCEEDED, is_finished, state_of
 from ..._core.context import Pass
 from ..._core.workloads import live_workload
 from ..._kube.client import ApiError
 from ..._spec.versions import Feature
 from ..backups.decisions.history import history_of
-from ..backups.decisions.terms import FAILED, SUCCEEDED, is_finished, state_of
 from ..backups.manifests.storage import parse_destination
 from ..backups.steps import backups
 from ..binlogs.decisions.gaps import target_time
 from ..lineage.record import read_lineage
+from ..lineage.restores import note_refusal, past_restores
 from .decisions.history import beyond_history
 from .decisions.request import fingerprint, plan_restore, stored_at
 from .decisions.stages import Route, Stage, stages_ahead
 from .manifests.plan import Plan, summary_of
-from .record import Run, note_refusal, past_restores, save_run
+from .record import Run, save_run
 
 _CLOCK_SLACK = timedelta(seconds=2)
 

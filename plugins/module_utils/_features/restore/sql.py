@@ -8,6 +8,7 @@ from ..._sql.dialects import MariaDb
 from ..._sql.errors import SqlError
 from ..._sql.quoting import identifier
 from ..._sql.session import Session
+from ..binlogs.sql import executed_gtids
 
 Table = tuple[str, str]
 
@@ -23,19 +24,6 @@ FROM information_schema.innodb_sys_tables
 WHERE name LIKE '%/%' AND name NOT LIKE '%/#%' AND BINARY name NOT LIKE '%/FTS\\_%'"""
 # A FEDERATED table's remote server, and an engine that this server was started without.
 _NOT_ABOUT_FILES = (1286, 1429, 1430)
-
-
-def executed_gtids(server: Session) -> str:
-    variable = "gtid_binlog_pos" if isinstance(server.dialect, MariaDb) else "gtid_executed"
-    return str(server.value(f"SELECT @@GLOBAL.{variable}") or "")
-
-
-def own_sources(server: Session) -> list[str]:
-    """Under which it numbers its transactions: the cluster's, and then any that bypass Galera."""
-    if isinstance(server.dialect, MariaDb):
-        return [str(server.variable("wsrep_gtid_domain_id"))]
-    cluster = server.query("SHOW GLOBAL STATUS LIKE 'wsrep_cluster_state_uuid'")
-    return [*(row["Value"] for row in cluster), str(server.variable("server_uuid"))]
 
 
 def write_nothing(server: Session) -> None:

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from ..._base import kinds
 from ..._base.objects import Object, dig, is_ready, is_terminating, name_of, timestamp
 from ..._core.context import Pass
+from ..._core.decisions.job_outcome import START_PATIENCE_SECONDS
 from ..._core.decisions.pod_trouble import age_of, trouble_of
-from ..._core.decisions.restore_failure import START_PATIENCE_SECONDS
 from ..._core.diagnosis import explain
 from ..._core.manifests import names
 from ..._core.sessions import session, synced_member

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..._base.objects import Object, is_terminating
+from ..._base.requests import is_finished
 from ..._core.context import Pass
-from ..backups.decisions.terms import is_finished
+from ..._core.jobs import CannotCreateError
 from . import proof, staging, survey, switch, undo
 from .decisions.stages import (
     DONE,
@@ -22,7 +23,7 @@ from .decisions.stages import (
     uses_first_volume,
 )
 from .hold import hold_for_restore
-from .jobs import CannotCreateError, clean_up
+from .jobs import clean_up
 from .record import Run, close_run, read_run, save_run
 from .requests import admit, refuse, report, resource_of, restores, warn_of_failure
 from .silence import release_members, return_to_service

@@ -19,6 +19,7 @@ from ..binlogs.collector import collector_store, observe_collector
 from ..binlogs.decisions.gaps import target_time
 from ..binlogs.decisions.gtids import last_of
 from ..binlogs.rollback import last_transaction
+from ..binlogs.sql import own_sources
 from ..lineage.record import read_lineage
 from .decisions.history import beyond_history
 from .decisions.request import collects_into, is_replica, stored_at
@@ -38,7 +39,6 @@ from .decisions.survey import (
 from .jobs import output_of, restore_of, run_job, unless_accepted
 from .manifests.jobs import survey_job
 from .record import Run, save_run
-from .sql import own_sources
 
 
 def survey(ctx: Pass, run: Run) -> Outcome:

@@ -10,8 +10,9 @@ from ..._core.context import Pass
 from ..._core.decisions.crash_report import RECOVERY_MARKER
 from ..._core.decisions.members import Phase
 from ..._core.diagnosis import explain
+from ..._core.jobs import create
 from ..._core.manifests import names
-from ..._core.manifests.volumes import DATA_PATH
+from ..._core.manifests.volumes import DATA_PATH, first_claim
 from ..._core.members import data_claims, members
 from ..._core.sessions import session, synced_member
 from ..._core.workloads import is_observed, is_serving, is_stopped, live_workload
@@ -22,9 +23,9 @@ from ..accounts.steps import forget_applied
 from ..binlogs.collector import collector_pods
 from ..lineage.record import announce_restore, saved_lineage
 from .decisions.stages import DONE, Outcome
-from .jobs import create, restore_of, run_job
+from .jobs import restore_of, run_job
 from .manifests.jobs import replay_job
-from .manifests.swap import first_claim, swap_job, work_directory
+from .manifests.swap import swap_job, work_directory
 from .record import Run, save_run, set_mark
 from .sql import gtids_before_replay
 from .staging import unreachable_member

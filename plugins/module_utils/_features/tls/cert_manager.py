@@ -22,14 +22,14 @@ from ..._base.objects import (
     name_of,
     secret_data,
 )
-from ..._base.x509 import Credentials, fingerprint, read_credentials, renewal_time
+from ..._base.x509 import TlsFiles, fingerprint, read_tls_files, renewal_time
 from ..._core.context import Pass
 from ..._core.manifests.parts import manifest
 from ..._core.workloads import is_stopped
 from ..._kube.client import ApiError
 from ..._kube.reconciler import Policy
 from . import manifests as certificates
-from .decisions.ca_rotation import Goal
+from .decisions.ca_rotation import WantedSecret
 from .decisions.origin import CERTIFICATE_NAME, is_cluster_certificate, is_from_issuer
 from .manifests import SERVED_ROTATION, Request, kept_name, staged_name
 from .mounted_secrets import advance, rewrite
@@ -123,7 +123,7 @@ def _start_rotation_if_due(ctx: Pass, requests: Collection[Request], *, as_adopt
         or not (as_adopted or all(is_from_issuer(secret, issuer) for secret in mounted))
         or (
             authority is not None
-            and any(authority.certificate not in read_credentials(s).trusted for s in mounted)
+            and any(authority.certificate not in read_tls_files(s).trusted for s in mounted)
         )
     ):
         ctx.remember(_ROTATION, {"retire": ""})
@@ -146,10 +146,10 @@ def _rotate(ctx: Pass, requests: Collection[Request]) -> bool:
             _wait_for(ctx, request.name)
             return False
         if mounted:
-            current, new = read_credentials(mounted), read_credentials(staged)
+            current, new = read_tls_files(mounted), read_tls_files(staged)
             outdated = current.certificate != new.certificate
-            make = partial(read_credentials, staged)
-            goals[request.secret] = Goal(current, new.trusted, outdated, make)
+            make = partial(read_tls_files, staged)
+            goals[request.secret] = WantedSecret(current, new.trusted, outdated, make)
             sources[request.secret] = staged
     done = advance(ctx, goals, sources)
     for request in requests:
@@ -157,7 +157,7 @@ def _rotate(ctx: Pass, requests: Collection[Request]) -> bool:
     return done
 
 
-def _is_replaced(ctx: Pass, authority: Credentials | None) -> bool:
+def _is_replaced(ctx: Pass, authority: TlsFiles | None) -> bool:
     """cert-manager makes a new authority, with a new key, when its Secret is gone."""
     name = certificates.authority_name(ctx.cluster)
     if authority and fingerprint(authority.certificate) != ctx.recall(_ROTATION)["retire"]:
@@ -169,11 +169,11 @@ def _is_replaced(ctx: Pass, authority: Credentials | None) -> bool:
     return False
 
 
-def _staged(ctx: Pass, request: Request, authority: Credentials | None) -> Object | None:
+def _staged(ctx: Pass, request: Request, authority: TlsFiles | None) -> Object | None:
     secret = _filled(ctx, staged_name(request))
     if secret is None or not is_from_issuer(secret, certificates.issuer_reference(ctx.cluster)):
         return None
-    if authority and authority.certificate not in read_credentials(secret).trusted:
+    if authority and authority.certificate not in read_tls_files(secret).trusted:
         ctx.delete(secret, why="the old authority signed it")
         return None
     return secret
@@ -186,7 +186,7 @@ def _was_overwritten(ctx: Pass, request: Request) -> bool:
         return False
     if mounted is None:
         return True
-    before, now = read_credentials(kept), read_credentials(mounted)
+    before, now = read_tls_files(kept), read_tls_files(mounted)
     return before.trusted != now.trusted and not before.can_talk_to(now)
 
 
@@ -209,12 +209,12 @@ def _keep(ctx: Pass, request: Request) -> None:
         ctx.apply(copy, outlives_cluster=True)
 
 
-def _own_authority(ctx: Pass) -> Credentials | None:
+def _own_authority(ctx: Pass) -> TlsFiles | None:
     secret = _filled(ctx, certificates.authority_name(ctx.cluster))
     if ctx.cluster.spec.tls.issuer_conf or secret is None:
         return None
     ours = annotations_of(secret).get(CERTIFICATE_NAME) == name_of(secret)
-    return read_credentials(secret) if ours else None
+    return read_tls_files(secret) if ours else None
 
 
 def _is_led_aside(ctx: Pass, request: Request) -> bool:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from ..._base import kinds
 from ..._base.errors import PxcError
 from ..._base.objects import timestamp
-from ..._base.x509 import Credentials, fingerprint, read_credentials, renewal_time
+from ..._base.x509 import TlsFiles, fingerprint, read_tls_files, renewal_time
 from ..._core.context import Pass
 from ..._sql.server_identity import SERVED
 from .decisions.origin import is_user_supplied
@@ -46,16 +46,16 @@ def forget_expiry(ctx: Pass) -> None:
     _set_urgent(ctx, urgent=False)
 
 
-def _read(ctx: Pass, name: str) -> Credentials | None:
+def _read(ctx: Pass, name: str) -> TlsFiles | None:
     secret = ctx.get(kinds.SECRET, name)
     try:
-        return read_credentials(secret) if secret else None
+        return read_tls_files(secret) if secret else None
     except PxcError as error:
         ctx.warning("CertificateUnreadable", str(error))
         return None
 
 
-def _warn_if_near(ctx: Pass, name: str, credentials: Credentials) -> None:
+def _warn_if_near(ctx: Pass, name: str, credentials: TlsFiles) -> None:
     """Halfway from when a renewal is due, so that one that is merely under way stays quiet."""
     head_start = credentials.certificate.not_valid_after_utc - renewal_time(credentials.certificate)
     overdue, when = credentials.expires - head_start / 2, timestamp(credentials.expires)
@@ -67,7 +67,7 @@ def _warn_if_near(ctx: Pass, name: str, credentials: Credentials) -> None:
         ctx.wake_at(overdue)
 
 
-def _note_served(ctx: Pass, stored: Iterable[Credentials]) -> None:
+def _note_served(ctx: Pass, stored: Iterable[TlsFiles]) -> None:
     """A replaced certificate is known as the cluster's until no pod can still show it."""
     served = {fingerprint(credentials.certificate) for credentials in stored}
     earlier = set(ctx.recall(SERVED, []))
@@ -76,7 +76,7 @@ def _note_served(ctx: Pass, stored: Iterable[Credentials]) -> None:
     ctx.remember(SERVED, sorted(served))
 
 
-def _watch_certificate_in_use(ctx: Pass, members: Credentials) -> None:
+def _watch_certificate_in_use(ctx: Pass, members: TlsFiles) -> None:
     """Members keep the certificate that they started with, whatever their Secret holds now."""
     stored = {"expires": timestamp(members.expires)}
     in_use = ctx.recall(_IN_USE)

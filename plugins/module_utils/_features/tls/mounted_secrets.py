@@ -12,7 +12,7 @@ from ..._core.context import Pass
 from ..._core.maintenance import closed_until
 from ..._core.workloads import is_rolled_out, is_stopped, live_workload
 from ..upgrades.server_images import members_image
-from .decisions.ca_rotation import Goal, Stage, after, next_step, remaining_stages
+from .decisions.ca_rotation import CaStage, WantedSecret, after, next_step, remaining_stages
 
 PAUSE_ADVICE = "Set spec.pause to true and deploy, then set it back and deploy again"
 
@@ -38,7 +38,7 @@ def has_peers(ctx: Pass) -> bool:
     return len(ctx.pods("pxc")) > 1
 
 
-def advance(ctx: Pass, goals: Mapping[str, Goal], sources: Mapping[str, Object]) -> bool:
+def advance(ctx: Pass, goals: Mapping[str, WantedSecret], sources: Mapping[str, Object]) -> bool:
     """Take the steps that are safe now; true when none is left.
 
     A Secret takes on the labels and annotations of its source along with a new certificate.
@@ -56,7 +56,7 @@ def advance(ctx: Pass, goals: Mapping[str, Goal], sources: Mapping[str, Object])
             goals[name] = replace(
                 goal, current=credentials, outdated=goal.outdated and not reissued
             )
-            if step.stage in (Stage.RENEW, Stage.REISSUE):
+            if step.stage in (CaStage.RENEW, CaStage.REISSUE):
                 serial = fingerprint(credentials.certificate)[:16]
                 ctx.event("CertificateIssued", f"Secret {name} holds the new certificate {serial}")
     return True
@@ -82,7 +82,7 @@ def rewrite(
     )
 
 
-def _report_wait(ctx: Pass, goals: Mapping[str, Goal]) -> None:
+def _report_wait(ctx: Pass, goals: Mapping[str, WantedSecret]) -> None:
     stages = sorted({stage for goal in goals.values() for stage in remaining_stages(goal)})
     held_back = closed_until(ctx) or ctx.cluster.spec.update_strategy == "OnDelete"
     (ctx.warning if held_back else ctx.waiting)(

@@ -8,9 +8,9 @@ from functools import partial
 from ..._base import kinds
 from ..._base.errors import PxcError
 from ..._base.objects import Object, annotations_of, timestamp
-from ..._base.x509 import Credentials, fingerprint, read_credentials, renewal_time
+from ..._base.x509 import TlsFiles, fingerprint, read_tls_files, renewal_time
 from ..._core.context import Pass
-from .decisions.ca_rotation import Goal
+from .decisions.ca_rotation import WantedSecret
 from .decisions.issuance import has_names, has_validity, issue, new_authority
 from .decisions.origin import Origin, self_issued_origin
 from .manifests import (
@@ -27,7 +27,7 @@ from .mounted_secrets import PAUSE_ADVICE, advance, has_peers, members_start_any
 
 def reconcile(ctx: Pass, origins: Mapping[Request, Origin], *, as_adopted: bool) -> None:
     held = {
-        request: read_credentials(secret)
+        request: read_tls_files(secret)
         for request in origins
         if (secret := ctx.get(kinds.SECRET, request.secret))
     }
@@ -53,7 +53,7 @@ def reconcile(ctx: Pass, origins: Mapping[Request, Origin], *, as_adopted: bool)
             asks_for_validity(ctx.cluster) or members_start_anyway(ctx)
         )
         outdated = _is_due(ctx, current) or mistimed or not has_names(current, request.names)
-        goals[request.secret] = Goal(current, (authority.certificate,), outdated, make)
+        goals[request.secret] = WantedSecret(current, (authority.certificate,), outdated, make)
     if not ctx.create_only:
         advance(ctx, goals, sources)
 
@@ -61,7 +61,7 @@ def reconcile(ctx: Pass, origins: Mapping[Request, Origin], *, as_adopted: bool)
 def _keeps_perconas(
     ctx: Pass,
     origins: Mapping[Request, Origin],
-    held: Mapping[Request, Credentials],
+    held: Mapping[Request, TlsFiles],
     *,
     as_adopted: bool,
 ) -> bool:
@@ -85,7 +85,7 @@ def _keeps_perconas(
 def _check_members_can_rejoin(
     ctx: Pass,
     origins: Mapping[Request, Origin],
-    held: Mapping[Request, Credentials],
+    held: Mapping[Request, TlsFiles],
     stored: Object | None,
 ) -> None:
     """Refuse a change that a rolling restart cannot carry, before it costs a member."""
@@ -97,7 +97,7 @@ def _check_members_can_rejoin(
             return
         cause = f"its certificate expired at {timestamp(held[request].expires)}"
     elif stored and ctx.recall("trustedAuthorities") == [
-        fingerprint(read_credentials(stored).certificate)
+        fingerprint(read_tls_files(stored).certificate)
     ]:
         return
     else:
@@ -119,12 +119,12 @@ def _stored_authority(ctx: Pass) -> Object | None:
     return secret
 
 
-def _authority(ctx: Pass, stored: Object | None, *, keep: bool) -> Credentials:
+def _authority(ctx: Pass, stored: Object | None, *, keep: bool) -> TlsFiles:
     """The authority that is to sign, made anew when there is none, it is old or the user asks."""
     cluster = ctx.cluster
     name, asked = authority_name(cluster), cluster.spec.extensions.ca_rotation
     if stored:
-        authority = read_credentials(stored)
+        authority = read_tls_files(stored)
         requested = asked not in ("", annotations_of(stored).get(SERVED_ROTATION))
         if keep or not (requested or _is_due(ctx, authority)):
             return authority
@@ -137,7 +137,7 @@ def _authority(ctx: Pass, stored: Object | None, *, keep: bool) -> Credentials:
     return authority
 
 
-def _is_due(ctx: Pass, credentials: Credentials) -> bool:
+def _is_due(ctx: Pass, credentials: TlsFiles) -> bool:
     due = renewal_time(credentials.certificate)
     if due > ctx.now:
         ctx.wake_at(due)

@@ -7,9 +7,9 @@ from ..._base.objects import dig
 from ..._core.context import Pass
 from ..._core.decisions.conditions import set_condition
 from ..._core.decisions.tls_mode import MEMORY, Mode, mode_in_force, wanted_mode
+from ..._core.manifests.volumes import has_ephemeral_data
 from ..._core.workloads import is_stopped, live_workload
 from ..._spec.problems import Problem, invalid_cluster
-from ..lineage.manifests.guard import has_ephemeral_data
 from .decisions.origin import Origin, managed_requests
 from .manifests import certificate_requests
 

@@ -10,10 +10,10 @@ from ..._base.errors import PxcError
 from ..._base.objects import Object, dig, is_terminating, name_of
 from ..._core.context import Pass
 from ..._core.manifests import volumes
+from ..._core.manifests.volumes import PROXYSQL_VOLUME
 from ..._core.workloads import live_workload
 from ..._kube.client import ApiError
 from ..._spec.problems import Problem, SpecError, invalid_cluster
-from ..proxies.manifests import proxysql
 from .claim_templates import finish_recreation, recreate_with_size
 from .decisions import (
     Claim,
@@ -26,7 +26,7 @@ from .decisions import (
 )
 from .growth import grow_if_full, growth_settings
 
-_DATA_VOLUMES = {"pxc": volumes.DATA_VOLUME, "proxysql": proxysql.DATA_VOLUME}
+_DATA_VOLUMES = {"pxc": volumes.DATA_VOLUME, "proxysql": PROXYSQL_VOLUME}
 _POLL_SECONDS = 10
 
 

@@ -49,7 +49,7 @@ class Entry:
     revoked: frozenset[Grant] = frozenset()
 
 
-class Work(NamedTuple):
+class AccountChanges(NamedTuple):
     create_hosts: list[str]
     set_password_hosts: list[str]
     drop_hosts: list[str]
@@ -84,11 +84,11 @@ def begun(entry: Entry, wish: Wish, existing_hosts: Collection[str]) -> Entry:
     )
 
 
-def work_for(entry: Entry, wish: Wish, existing_hosts: Collection[str]) -> Work:
+def work_for(entry: Entry, wish: Wish, existing_hosts: Collection[str]) -> AccountChanges:
     # The account of a user who left stays, for the views and routines that it defines.
     unwanted = entry.created_hosts - wish.hosts if wish.hosts else frozenset()
     kept = wish.hosts.intersection(existing_hosts)
-    return Work(
+    return AccountChanges(
         create_hosts=sorted(wish.hosts - kept),
         set_password_hosts=sorted(kept) if entry.password_digest != wish.password_digest else [],
         drop_hosts=sorted(unwanted.intersection(existing_hosts)),

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import secrets
 import string
+from collections.abc import Collection
 
-DATABASE_USERS = ("root", "operator", "monitor", "xtrabackup", "replication")
-SYSTEM_USERS = (*DATABASE_USERS, "proxyadmin")
+from ...._base.objects import Object, dig
 
 _PRINTABLE = frozenset(string.ascii_letters + string.digits + string.punctuation)
 # Start-up scripts splice these accounts' passwords into configuration files, with sed.
 _FORBIDDEN = {"xtrabackup": "'\\", "proxyadmin": ";:"}
 _FORBIDDEN_BY_PROXYSQL = "/'\"\\"
 _PROXYSQL_USERS = ("operator", "monitor", "proxyadmin")
+# The server's container needs these only while it starts, and is given them anew at each start.
+_READ_AT_START = {("pxc", "root"), ("pxc", "operator"), ("pxc", "monitor")}
 
 
 def hosts_of(user: str) -> tuple[str, ...]:
@@ -48,6 +50,18 @@ def generate_password(user: str, symbols: str, min_length: int, max_length: int)
     rest += random.choices("".join(classes), k=length - len(rest) - 1)
     random.shuffle(rest)
     return random.choice(string.ascii_letters) + "".join(rest)
+
+
+def held_keys(pod: Object, secrets: Collection[str]) -> set[str]:
+    """The keys of those Secrets that the pod's running containers go on using."""
+    return {
+        reference["key"]
+        for container in pod["spec"]["containers"]
+        for variable in container.get("env", [])
+        if (reference := dig(variable, "valueFrom", "secretKeyRef"))
+        and reference.get("name") in secrets
+        and (container["name"], reference["key"]) not in _READ_AT_START
+    }
 
 
 def _forbidden(user: str, *, proxysql: bool) -> str:

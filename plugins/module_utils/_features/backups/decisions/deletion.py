@@ -6,39 +6,38 @@ from datetime import timedelta
 
 from ...._base.errors import PxcError
 from ...._base.objects import describe, dig, finalizers_of, is_terminating, name_of
-from ...._core.decisions.job_outcome import JobView, cause_of, has_completed, has_ended
+from ...._base.requests import SUCCEEDED, state_of
+from ...._core.decisions.job_outcome import JobView, has_completed, has_ended, trouble_with
 from ..manifests.removal import removal_job
 from ..manifests.storage import parse_destination, storage_env
 from .record import is_claim_of, origin_of
 from .terms import (
     BACKUP_FINALIZERS,
     DELETE_DATA,
-    SUCCEEDED,
+    BackupStep,
     Facts,
-    Step,
     Write,
     create,
     delete,
     drop_finalizers,
     release_job,
-    state_of,
 )
 
 RETRY_SECONDS = 30
 
 
-def next_deletion_step(facts: Facts) -> Step:
+def next_deletion_step(facts: Facts) -> BackupStep:
     backup, own = facts.backup, facts.own_job
     if own and (writes := release_job(own.job)):
-        return Step(writes)
+        return BackupStep(writes)
     destination = dig(backup, "status", "destination")
     if not destination or not set(DELETE_DATA) & set(finalizers_of(backup)):
         return _release(facts)
     if own and not has_ended(own.job):
         # A pod that still uploads would put back what is being deleted.
         if is_terminating(own.job):
-            return Step(waiting="its Job is stopping")
-        return Step((delete(own.job, "the backup is being deleted"),))
+            return BackupStep(waiting="its Job is stopping")
+        return BackupStep((delete(own.job, "the backup is being deleted"),))
     if destination in facts.taken:
         return _release(facts, "another Backup refers to it")
     if (home := origin_of(backup)["namespace"]) != backup["metadata"]["namespace"]:
@@ -56,22 +55,22 @@ def next_deletion_step(facts: Facts) -> Step:
     return _follow_removal(facts, facts.removal) if facts.removal else _start_removal(facts)
 
 
-def _release(facts: Facts, why_left: str = "") -> Step:
+def _release(facts: Facts, why_left: str = "") -> BackupStep:
     writes = drop_finalizers(facts.backup, BACKUP_FINALIZERS)
     if not why_left:
-        return Step(writes)
+        return BackupStep(writes)
     place = facts.backup["status"]["destination"]
     warning = f"backup {name_of(facts.backup)} is deleted, but {place} was left: {why_left}"
-    return Step(tuple(write._replace(done=warning) for write in writes), warning=warning)
+    return BackupStep(tuple(write._replace(done=warning) for write in writes), warning=warning)
 
 
-def _retry(facts: Facts, why: str) -> Step:
+def _retry(facts: Facts, why: str) -> BackupStep:
     place = facts.backup["status"]["destination"]
     warning = (
         f"backup {name_of(facts.backup)} stays, as {place} could not be deleted: {why}. It is "
         f"tried again after {RETRY_SECONDS} s; to leave the data, remove the Backup's finalizer"
     )
-    return Step(warning=warning, deadline=facts.now + timedelta(seconds=RETRY_SECONDS))
+    return BackupStep(warning=warning, deadline=facts.now + timedelta(seconds=RETRY_SECONDS))
 
 
 def _is_hopeless(facts: Facts) -> bool:
@@ -83,30 +82,30 @@ def _is_hopeless(facts: Facts) -> bool:
     )
 
 
-def _delete_claim(facts: Facts) -> Step:
+def _delete_claim(facts: Facts) -> BackupStep:
     if facts.claim is None or is_terminating(facts.claim):
         return _release(facts)
     if not is_claim_of(facts.claim, facts.backup):
         return _release(facts, "the claim was not made for this backup")
     if facts.refusal:
         return _retry(facts, facts.refusal)
-    return Step((delete(facts.claim, "its backup is being deleted"),))
+    return BackupStep((delete(facts.claim, "its backup is being deleted"),))
 
 
-def _start_removal(facts: Facts) -> Step:
+def _start_removal(facts: Facts) -> BackupStep:
     backup, setup = facts.backup, facts.site.setup
     template = setup.template(backup) if setup else None
     model = template["job"] if template else facts.own_job.job if facts.own_job else None
     options = dig(backup, "spec", "containerOptions", default=dig(template, "container_options"))
-    return Step((create(removal_job(backup, model, options), backup),))
+    return BackupStep((create(removal_job(backup, model, options), backup),))
 
 
-def _follow_removal(facts: Facts, view: JobView) -> Step:
+def _follow_removal(facts: Facts, view: JobView) -> BackupStep:
     if has_completed(view.job):
         return _release(facts)
-    cause = cause_of(view, facts.now)
+    cause = trouble_with(view, facts.now)
     if cause is None or not cause.final:
-        return Step(waiting=cause.message if cause else "deleting the stored data")
+        return BackupStep(waiting=cause.message if cause else "deleting the stored data")
     if cause.reason in ("MissingSecret", "MissingBucket") or _is_hopeless(facts):
         return _release(facts, cause.message)
     step = _retry(facts, cause.message)

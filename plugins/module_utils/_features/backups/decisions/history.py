@@ -9,11 +9,11 @@ from datetime import datetime
 from ...._base import kinds
 from ...._base.errors import PxcError
 from ...._base.objects import Object, dig, is_terminating
+from ...._base.requests import FAILED, state_of
 from ...lineage.decisions.histories import Cause, History, Lineage
 from ...lineage.decisions.record_format import from_record
 from ..manifests.binlog_folder import folder_after, folder_name
 from .record import asked_at, record_of
-from .terms import FAILED, state_of
 
 _BREAKS = {
     Cause.RESTORE: "a restore",

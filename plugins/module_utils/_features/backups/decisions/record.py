@@ -22,8 +22,9 @@ from ...._base.objects import (
     uid_of,
     unchanged_since_read,
 )
+from ...._base.requests import FAILED, SUCCEEDED
 from ..manifests.setup import CLAIM_OF
-from .terms import FAILED, SUCCEEDED, Write, record
+from .terms import Write, record
 
 RECORD = "pxc.k8s/record"
 _MADE_BY_VELERO = "velero.io/restore-name"

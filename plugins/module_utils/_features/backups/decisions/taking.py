@@ -19,7 +19,16 @@ from ...._base.objects import (
     owners_of,
     timestamp,
 )
-from ...._core.decisions.job_outcome import JobView, cause_of, has_completed, has_ended, pods_in
+from ...._base.requests import (
+    FAILED,
+    RUNNING,
+    STARTING,
+    SUCCEEDED,
+    SUSPENDED,
+    is_finished,
+    state_of,
+)
+from ...._core.decisions.job_outcome import JobView, has_completed, has_ended, pods_in, trouble_with
 from ...lineage.decisions.histories import Lineage
 from ..manifests.setup import (
     BackupSetup,
@@ -33,23 +42,7 @@ from ..manifests.setup import (
 )
 from .history import binlog_folder, recorded_history, served_history
 from .record import is_claim_of, keep_record, recall_status
-from .terms import (
-    FAILED,
-    RUNNING,
-    STARTING,
-    SUCCEEDED,
-    SUSPENDED,
-    Facts,
-    Site,
-    Step,
-    Write,
-    create,
-    delete,
-    is_finished,
-    record,
-    release_job,
-    state_of,
-)
+from .terms import BackupStep, Facts, Site, Write, create, delete, record, release_job
 
 _TTL = "ttlSecondsAfterFinished"
 
@@ -80,12 +73,12 @@ def site_of(
     return Site(cluster is not None and not is_terminating(cluster), setup, obstacle, lineage)
 
 
-def next_step(facts: Facts) -> Step:
+def next_step(facts: Facts) -> BackupStep:
     status = facts.backup.get("status", {})
     if status.get("completed") or status.get("error"):
         return _close(facts)
     if writes := recall_status(facts.backup):
-        return Step(writes)
+        return BackupStep(writes)
     if facts.refusal:
         return _fail(facts, facts.refusal)
     if facts.own_job:
@@ -95,26 +88,26 @@ def next_step(facts: Facts) -> Step:
     return _start(facts)
 
 
-def _fail(facts: Facts, error: str) -> Step:
-    return Step((record(facts.backup, "gave up", {"error": error}),))
+def _fail(facts: Facts, error: str) -> BackupStep:
+    return BackupStep((record(facts.backup, "gave up", {"error": error}),))
 
 
-def _wait(facts: Facts, why: str, field: str, since: datetime) -> Step:
+def _wait(facts: Facts, why: str, field: str, since: datetime) -> BackupStep:
     setup = facts.site.setup
     seconds = setup.deadline(facts.backup, field) if setup else dig(facts.backup, "spec", field)
     if seconds is None:
-        return Step(waiting=why)
+        return BackupStep(waiting=why)
     deadline = since + timedelta(seconds=seconds)
     if facts.now < deadline:
-        return Step(waiting=why, deadline=deadline)
+        return BackupStep(waiting=why, deadline=deadline)
     return _fail(facts, f"{field} ({seconds}) ran out: {why}")
 
 
-def _wait_to_start(facts: Facts, why: str) -> Step:
+def _wait_to_start(facts: Facts, why: str) -> BackupStep:
     return _wait(facts, why, "startingDeadlineSeconds", created_at(facts.backup))
 
 
-def _start(facts: Facts) -> Step:
+def _start(facts: Facts) -> BackupStep:
     backup, setup = facts.backup, facts.site.setup
     if setup is None or not facts.site.exists:
         invalid = "the cluster's spec is invalid"
@@ -131,7 +124,7 @@ def _start(facts: Facts) -> Step:
     return _launch(facts, setup, template)
 
 
-def _name_taken(facts: Facts, job: Object) -> Step:
+def _name_taken(facts: Facts, job: Object) -> BackupStep:
     owners = [owner["name"] for owner in owners_of(job)]
     if is_terminating(job) or name_of(facts.backup) in owners:
         return _wait_to_start(facts, f"{describe(job)} of an earlier backup is being deleted")
@@ -142,16 +135,16 @@ def _holds_lock(facts: Facts) -> bool:
     return bool(dig(facts.lock, "spec", "holderIdentity") == lock_holder(facts.backup))
 
 
-def _take_lock(facts: Facts) -> Step:
+def _take_lock(facts: Facts) -> BackupStep:
     holder = facts.lock_holder
     if facts.lock is None:
-        return Step((create(backup_lock(facts.backup, facts.now), facts.backup),))
+        return BackupStep((create(backup_lock(facts.backup, facts.now), facts.backup),))
     if holder is None or is_finished(holder) or is_terminating(holder):
-        return Step((delete(facts.lock, "the backup that held it has ended"),))
+        return BackupStep((delete(facts.lock, "the backup that held it has ended"),))
     return _wait_to_start(facts, f"backup {name_of(holder)} comes first, as allowParallel is off")
 
 
-def _launch(facts: Facts, setup: BackupSetup, template: StorageTemplate) -> Step:
+def _launch(facts: Facts, setup: BackupSetup, template: StorageTemplate) -> BackupStep:
     backup = facts.backup
     status = backup.get("status", {})
     retyped = status.get("storage_type") != template["status"]["storage_type"]
@@ -161,48 +154,48 @@ def _launch(facts: Facts, setup: BackupSetup, template: StorageTemplate) -> Step
         folder = binlog_folder(history, backup["metadata"]["namespace"])
         placed = starting_status(backup, setup, template, folder)
         placed["extensions"] |= {"history": history.uuid} if history else {}
-        return Step((record(backup, "chose the destination of", placed),))
+        return BackupStep((record(backup, "chose the destination of", placed),))
     if writes := keep_record(backup):
-        return Step(writes)
+        return BackupStep(writes)
     claim = backup_claim(backup, template)
     if claim and facts.claim is None:
-        return Step((create(claim, backup, owned=False),))
+        return BackupStep((create(claim, backup, owned=False),))
     if facts.claim and not is_claim_of(facts.claim, backup):
         error = f"{describe(facts.claim)} exists and may hold another backup; choose another name"
         return _fail(facts, error)
     job = backup_job(backup, setup, template)
     # Set in `_close`: until then the Job is the only record of how the backup went.
     job["spec"].pop(_TTL, None)
-    return Step((create(job, backup),))
+    return BackupStep((create(job, backup),))
 
 
-def _follow(facts: Facts, view: JobView) -> Step:
+def _follow(facts: Facts, view: JobView) -> BackupStep:
     backup, job, obstacle = facts.backup, view.job, facts.site.obstacle
     completed = dig(job, "status", "completionTime", default=timestamp(facts.now))
     if _has_changed_history(facts, datetime.fromisoformat(completed)):
         return _fail(facts, "the cluster's data began a new history before it ended; take another")
     if has_completed(job):
-        return Step((record(backup, "completed", {"completed": completed}),))
-    cause = cause_of(view, facts.now)
+        return BackupStep((record(backup, "completed", {"completed": completed}),))
+    cause = trouble_with(view, facts.now)
     if cause and cause.final:
         return _fail(facts, cause.message)
     if is_terminating(job):
         return _fail(facts, "its Job was deleted before it ended")
     if pods_in("Succeeded", view.pods):
         # Suspending now would take a finished backup for an interrupted one.
-        return Step(waiting="its Job is ending")
+        return BackupStep(waiting="its Job is ending")
     if not facts.site.exists:
         return _fail(facts, obstacle)
     if bool(obstacle) != bool(job["spec"].get("suspend")):
         done = f"suspended {describe(job)}: {obstacle}" if obstacle else f"resumed {describe(job)}"
-        return Step((Write(done, "patch", job, {"spec": {"suspend": bool(obstacle)}}),))
+        return BackupStep((Write(done, "patch", job, {"spec": {"suspend": bool(obstacle)}}),))
 
     begun = pods_in("Running", view.pods) or dig(job, "status", "failed")
     state = SUSPENDED if obstacle else RUNNING if begun else STARTING
     if state != state_of(backup):
-        return Step((record(backup, f"set {state} on", {"state": state}),))
+        return BackupStep((record(backup, f"set {state} on", {"state": state}),))
     if state == RUNNING:
-        return Step(waiting=f"retrying, as {cause.message}" if cause else "copying the data")
+        return BackupStep(waiting=f"retrying, as {cause.message}" if cause else "copying the data")
     # The condition's time is that of the last suspension or resumption, once it has caught up.
     switch = condition_of(job, "Suspended")
     since = datetime.fromisoformat(switch["lastTransitionTime"]) if switch else created_at(job)
@@ -221,16 +214,16 @@ def _has_changed_history(facts: Facts, moment: datetime) -> bool:
     return bool(history and begun_in and history.uuid != begun_in)
 
 
-def _close(facts: Facts) -> Step:
+def _close(facts: Facts) -> BackupStep:
     """The verdict is recorded: let go of the Job and the lock, and only then show the state."""
     backup = facts.backup
     if writes := keep_record(backup):
-        return Step(writes)
+        return BackupStep(writes)
     writes = _retire(facts, facts.own_job) if facts.own_job else ()
     if facts.lock and _holds_lock(facts):
         writes += (delete(facts.lock, "the backup has ended"),)
     state = SUCCEEDED if backup["status"].get("completed") else FAILED
-    return Step((*writes, record(backup, f"set {state} on", {"state": state})))
+    return BackupStep((*writes, record(backup, f"set {state} on", {"state": state})))
 
 
 def _retire(facts: Facts, view: JobView) -> tuple[Write, ...]:

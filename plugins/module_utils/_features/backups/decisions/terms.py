@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -17,12 +18,10 @@ from ...._base.objects import (
     owner_reference,
     unchanged_since_read,
 )
+from ...._base.requests import SUCCEEDED, is_finished, state_of
 from ...._core.decisions.job_outcome import JobView
 from ...lineage.decisions.histories import Lineage
 from ..manifests.setup import DELETE_BACKUP, DELETE_S3_BACKUP, BackupSetup
-
-STARTING, RUNNING, SUSPENDED = "Starting", "Running", "Suspended"
-SUCCEEDED, FAILED = "Succeeded", "Failed"
 
 DELETE_DATA = (DELETE_BACKUP, DELETE_S3_BACKUP)
 # Percona's operator leaves these on what it was working on when it was retired.
@@ -37,7 +36,7 @@ class Write(NamedTuple):
     body: Object | None = None
 
 
-class Step(NamedTuple):
+class BackupStep(NamedTuple):
     writes: tuple[Write, ...] = ()
     # With no writes: what the Backup waits for. Empty when nothing more will happen.
     waiting: str = ""
@@ -80,14 +79,6 @@ class Facts:
         return self.job if self.job and is_owned_by(self.job.job, self.backup) else None
 
 
-def state_of(backup: Object) -> str:
-    return str(dig(backup, "status", "state", default=""))
-
-
-def is_finished(backup: Object) -> bool:
-    return state_of(backup) in (SUCCEEDED, FAILED)
-
-
 def needs_work(backup: Object) -> bool:
     if is_terminating(backup):
         return any(name in BACKUP_FINALIZERS for name in finalizers_of(backup))
@@ -120,3 +111,17 @@ def drop_finalizers(live: Object, names: tuple[str, ...]) -> tuple[Write, ...]:
 
 def release_job(job: Object) -> tuple[Write, ...]:
     return drop_finalizers(job, (_KEEP_JOB,))
+
+
+def is_usable(backup: Object) -> bool:
+    return state_of(backup) == SUCCEEDED and not is_terminating(backup)
+
+
+def newest_backup(backups: Iterable[Object], cluster: str, storage: str = "") -> Object | None:
+    found = (
+        backup
+        for backup in filter(is_usable, backups)
+        if backup["spec"]["pxcCluster"] == cluster
+        and storage in ("", dig(backup, "spec", "storageName"))
+    )
+    return max(found, key=lambda b: dig(b, "status", "completed", default=""), default=None)

@@ -9,7 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...._base.objects import Object
-from ...._core.manifests.parts import compact, env, mount
+from ...._core.manifests.parts import claim_volume, compact, env, literal, mount
+from ...._core.manifests.volumes import DATA_VOLUME
 from .setup import CONTAINER
 from .storage import (
     ca_bundle,
@@ -21,7 +22,6 @@ from .storage import (
     verify_tls_env,
 )
 
-DATA_VOLUME = "datadir"
 # Percona's script pipes xbcloud into xbstream without `pipefail`, so a download that breaks off
 # between two chunks would pass. Not every backup has an sst_info.
 WHOLE_DOWNLOAD = """xbcloud() {
@@ -45,15 +45,6 @@ class StagingSetup:
     scripts: str
     login: list[Object]
     memory: str
-
-
-def claim_volume(name: str, claim: str) -> Object:
-    return {"name": name, "persistentVolumeClaim": {"claimName": claim}}
-
-
-def literal(text: str) -> str:
-    """For a command or a variable's value, in which the kubelet would expand $(NAME)."""
-    return text.replace("$", "$$")
 
 
 def stored_backup_env(source: Object) -> list[Object]:

@@ -30,8 +30,6 @@ DELETE_BACKUP, DELETE_S3_BACKUP = "percona.com/delete-backup", "delete-s3-backup
 CLAIM_OF = "pxc.k8s/backup-uid"
 # On a Backup: the name of the CronJob's Job that asked for it.
 SCHEDULED_BY = "pxc.k8s/scheduled-by"
-# The exit code with which a schedule's pod says that running it again would change nothing.
-GAVE_UP = 3
 
 
 class StorageTemplate(TypedDict):
@@ -148,7 +146,7 @@ def backup_job(backup: Object, setup: BackupSetup, template: StorageTemplate) ->
     return job
 
 
-def claim_volume() -> tuple[Object, Object]:
+def backup_volume() -> tuple[Object, Object]:
     """The volume, whose claim `backup_job` fills in, and its mount."""
     return {"name": CONTAINER, "persistentVolumeClaim": {}}, mount(CONTAINER, "/backup")
 

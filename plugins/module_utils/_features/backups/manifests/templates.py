@@ -28,7 +28,7 @@ from .setup import (
     StorageTemplate,
     backup_claim,
     backup_job,
-    claim_volume,
+    backup_volume,
     starting_status,
     unknown_storage,
 )
@@ -135,7 +135,7 @@ def _pod(cluster: Cluster, storage: Storage, status: Object, labels: dict[str, s
             )
         )
     if storage.type == "filesystem":
-        mounted.append(claim_volume())
+        mounted.append(backup_volume())
     for volume, field in (
         ("ssl", "sslSecretName"),
         ("ssl-internal", "sslInternalSecretName"),

@@ -5,10 +5,15 @@ A collector's word of a gap goes with its container, and no pass may have looked
 
 from __future__ import annotations
 
+import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ...restore.decisions.survey import Span, spans_of
+from ...._base.errors import PxcError
+from .gtids import parse_gtids
+
+_BUNDLED_NAME = re.compile(r"binlog_(\d+)_([0-9a-f-]{36})_(\d+)_(\d+)")
+_PERCONA_NAME = re.compile(r"binlog_(\d+)_\w+-gtid-set")
 
 
 class Chain(NamedTuple):
@@ -46,6 +51,27 @@ def read_chain(output: str, history: str) -> Chain:
     spans = (span for kind, *words in lines if kind == "binlog" for span in spans_of(*words))
     own = tuple(sorted(span for span in spans if span.history == history))
     return Chain(own, ["more"] not in lines)
+
+
+class Span(NamedTuple):
+    """Transactions of one history that one stored binlog holds, and when that file begins."""
+
+    history: str
+    first: int
+    last: int
+    time: int
+
+
+def spans_of(name: str, gtid_set: str = "") -> list[Span]:
+    """By a stored binlog's name, or that of Percona's `-gtid-set` object and its content."""
+    if bundled := _BUNDLED_NAME.fullmatch(name):
+        return [Span(bundled[2], int(bundled[3]) + 1, int(bundled[4]), int(bundled[1]))]
+    percona = _PERCONA_NAME.fullmatch(name)
+    try:
+        sets = parse_gtids(gtid_set).items()
+    except ValueError:
+        raise PxcError(f"the stored object {name} holds no GTID set") from None
+    return [Span(uuid, *run, int(percona[1])) for uuid, runs in sets if percona for run in runs]
 
 
 def _start_of(span: Span) -> datetime:

@@ -8,10 +8,9 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ...._base.objects import Object, condition_of, dig, is_terminating, name_of
-from ...._spec.restore import PITR_DATE_FORMAT
+from ...._base.requests import FAILED, SUCCEEDED, state_of
+from ...._spec.restore import PITR_DATE_FORMAT, UNSAFE_PITR
 from ...backups.decisions.record import asked_at
-from ...backups.decisions.terms import FAILED, SUCCEEDED, state_of
-from ...restore.manifests.plan import UNSAFE_PITR
 
 PITR_READY = "PITRReady"
 GAP_MESSAGE = "binlogs after GTID set"

@@ -13,9 +13,9 @@ from ...._base import kinds
 from ...._base.objects import Object, dig, uid_of
 from ...._core.manifests.job_pods import backup_container, job_pod
 from ...._core.manifests.labels import cluster_labels
-from ...._core.manifests.parts import compact, manifest
+from ...._core.manifests.parts import compact, literal, manifest
 from ...._spec.cluster import Cluster
-from ...backups.manifests.download import literal
+from ...._spec.restore import UNSAFE_PITR
 from ...backups.manifests.setup import CONTAINER
 from ...backups.manifests.storage import (
     ca_bundle,
@@ -25,7 +25,6 @@ from ...backups.manifests.storage import (
     storage_env,
     verify_tls_env,
 )
-from ...restore.manifests.plan import UNSAFE_PITR
 from .store_requests import ASK
 
 _SUFFIX = ".pitr-not-ready"

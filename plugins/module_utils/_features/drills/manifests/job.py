@@ -9,8 +9,8 @@ import zlib
 from dataclasses import dataclass
 
 from ...._base.objects import Object, annotations_of, dig, uid_of
-from ...._core.manifests.parts import env
-from ...backups.manifests.download import StagingSetup, claim_server, download_pod, literal
+from ...._core.manifests.parts import env, literal
+from ...backups.manifests.download import StagingSetup, claim_server, download_pod
 from ...backups.manifests.storage import parse_destination
 
 # On a Backup: each new value asks for one drill, with this query in place of the cluster's.

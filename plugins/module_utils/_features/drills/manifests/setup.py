@@ -9,15 +9,15 @@ from ...._base.kinds import Lookup
 from ...._base.objects import Object
 from ...._core.manifests import volumes
 from ...._core.manifests.cron_jobs import Program, cron_job, program_account, program_files
-from ...._core.manifests.job_pods import scratch_claim_spec, server_container, staging_setup
+from ...._core.manifests.job_pods import server_container
 from ...._core.manifests.labels import component_labels
-from ...._core.manifests.parts import compact, empty_dir, env, manifest, mount
+from ...._core.manifests.parts import compact, empty_dir, env, literal, manifest, mount
 from ...._core.manifests.rbac import rule
+from ...._core.manifests.volumes import CONFIG_MOUNT, DATA_VOLUME
 from ...._spec.cluster import Cluster
 from ...._spec.shapes import to_json
 from ...._spec.storages import Storage
-from ...backups.manifests.download import DATA_VOLUME, literal
-from ...restore.manifests.jobs import CONFIG_MOUNT
+from ...backups.manifests.scratch import scratch_claim_spec, staging_setup
 from .job import CHECK, CONTAINER, DrillSetup
 
 SCHEDULE_COMPONENT = "drill-schedule"

@@ -9,16 +9,17 @@ a long wait fails no probe, and again before the entrypoint, whose container res
 from __future__ import annotations
 
 from ...._base import kinds
-from ...._base.objects import Object
+from ...._base.kinds import Lookup
+from ...._base.objects import Object, dig
+from ...._core.decisions.crash_report import GUARD_CONTAINER, HOLDING
 from ...._core.decisions.members import ZERO_UUID
 from ...._core.manifests import names
+from ...._core.manifests.hashes import cluster_hash
 from ...._core.manifests.labels import cluster_labels
 from ...._core.manifests.parts import env, manifest, mount
-from ...._core.manifests.volumes import DATA_MOUNT, DATA_VOLUME
+from ...._core.manifests.volumes import DATA_MOUNT, has_ephemeral_data
 from ...._spec.cluster import Cluster
 
-CONTAINER = "founding-guard"
-HOLDING = "holding back: this volume has no data, but the cluster has had some"
 _VOLUME = "history"
 _MOUNT = mount(_VOLUME, "/etc/founding-guard") | {"readOnly": True}
 
@@ -73,18 +74,13 @@ def founding_permit(cluster: Cluster) -> Object:
     return manifest(cluster, kinds.CONFIG_MAP, name, labels, data=data)
 
 
-def has_ephemeral_data(pod_spec: Object) -> bool:
-    volumes = pod_spec.get("volumes", [])
-    return any(volume["name"] == DATA_VOLUME and "emptyDir" in volume for volume in volumes)
-
-
 def with_founding_guard(cluster: Cluster, pod_spec: Object) -> Object:
     if not cluster.spec.extensions.founding_guard or has_ephemeral_data(pod_spec):
         return pod_spec
     server = _server(pod_spec)
     shared = ("image", "imagePullPolicy", "resources", "securityContext")
     guard = {key: server[key] for key in shared if key in server} | {
-        "name": CONTAINER,
+        "name": GUARD_CONTAINER,
         "command": ["bash", "-c", _SCRIPT],
         "env": env(PXC_SERVICE=names.unready_service(cluster, "pxc")),
         "volumeMounts": [DATA_MOUNT, _MOUNT],
@@ -102,7 +98,7 @@ def with_founding_guard(cluster: Cluster, pod_spec: Object) -> Object:
 
 def guard_in(pod_spec: Object) -> Object | None:
     entries = pod_spec.get("initContainers", [])
-    return next((entry for entry in entries if entry["name"] == CONTAINER), None)
+    return next((entry for entry in entries if entry["name"] == GUARD_CONTAINER), None)
 
 
 def with_guard_of(running: Object, pod_spec: Object) -> Object:
@@ -110,9 +106,9 @@ def with_guard_of(running: Object, pod_spec: Object) -> Object:
     theirs = guard_in(running)
     kept = theirs and {key: theirs[key] for key in ("command", "env", "volumeMounts")}
     guards = [
-        entry | kept if kept and entry["name"] == CONTAINER else entry
+        entry | kept if kept and entry["name"] == GUARD_CONTAINER else entry
         for entry in pod_spec["initContainers"]
-        if kept or entry["name"] != CONTAINER
+        if kept or entry["name"] != GUARD_CONTAINER
     ]
     mounted = next((v for v in running.get("volumes", []) if v["name"] == _VOLUME), None)
     volumes = [mounted if v["name"] == _VOLUME else v for v in pod_spec["volumes"]]
@@ -121,6 +117,12 @@ def with_guard_of(running: Object, pod_spec: Object) -> Object:
         server = _behind(theirs, server)
     changed = {"initContainers": guards, "volumes": list(filter(None, volumes))}
     return _with_server(pod_spec, server) | changed
+
+
+def cluster_hash_of(cluster: Cluster, lookup: Lookup) -> str:
+    """It stays with the data when the resource is made again."""
+    record = lookup(kinds.CONFIG_MAP, history_name(cluster))
+    return str(dig(record, "data", "clusterHash") or cluster_hash(cluster.uid))
 
 
 def _server(pod_spec: Object) -> Object:
@@ -134,11 +136,11 @@ def _with_server(pod_spec: Object, server: Object) -> Object:
 
 
 def _behind(guard: Object, server: Object) -> Object:
-    command = [*guard["command"], CONTAINER, *server["command"]]
+    command = [*guard["command"], GUARD_CONTAINER, *server["command"]]
     return server | {"command": command, "volumeMounts": [_MOUNT, *server["volumeMounts"]]}
 
 
 def _unguarded(server: Object) -> Object:
-    command = server["command"][server["command"].index(CONTAINER) + 1 :]
+    command = server["command"][server["command"].index(GUARD_CONTAINER) + 1 :]
     mounts = [entry for entry in server["volumeMounts"] if entry != _MOUNT]
     return server | {"command": command, "volumeMounts": mounts}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...._core.decisions.members import Member, Phase, Wait
+from ...._core.decisions.members import Member, Phase, Wait, restart_order
 
 # Percona's proxy checks need 20 s to notice a drained member. Sessions that bypass the proxy
 # never leave, so the wait has to end.
@@ -28,7 +28,7 @@ class Undrain:
     member: Member
 
 
-Step = Restart | Drain | Undrain | Wait
+RolloutStep = Restart | Drain | Undrain | Wait
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,10 +39,6 @@ class Traffic:
     draining: str = ""
     drain_seconds: float = 0
     sessions_left: int = 0
-
-
-def restart_order(names: Sequence[str], writer: str | None) -> list[str]:
-    return sorted(names, key=lambda name: (name == writer, -int(name.rpartition("-")[2])))
 
 
 def broken_members(members: Sequence[Member]) -> list[Member]:
@@ -60,7 +56,9 @@ def broken_members(members: Sequence[Member]) -> list[Member]:
     ]
 
 
-def next_step(members: Sequence[Member], traffic: Traffic, *, held_by: str = "") -> Step | None:
+def next_step(
+    members: Sequence[Member], traffic: Traffic, *, held_by: str = ""
+) -> RolloutStep | None:
     """`held_by` says what forbids a restart just now, such as a backup."""
     outdated = {member.name: member for member in members if member.outdated}
     unwell = [member for member in members if not member.is_well]

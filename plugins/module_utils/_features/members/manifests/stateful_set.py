@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from ...._base import kinds
 from ...._base.kinds import Lookup
-from ...._base.objects import Object, dig, secret_data
+from ...._base.objects import Object, secret_data
 from ...._core.manifests import names, volumes
-from ...._core.manifests.hashes import cluster_hash
 from ...._core.manifests.init_containers import pxc_init_container
 from ...._core.manifests.parts import (
     config_map_volume,
@@ -28,7 +27,7 @@ from ...._core.manifests.workload import (
 )
 from ...._spec.cluster import Cluster
 from ...._spec.versions import Feature
-from ...lineage.manifests.guard import history_name, with_founding_guard
+from ...lineage.manifests.guard import cluster_hash_of, with_founding_guard
 from ...monitoring.manifests.exporter import exporter_containers
 from ...pmm.manifests import pmm_containers
 from .log_collector import log_collector_containers, log_collector_volumes
@@ -69,12 +68,6 @@ def stateful_set(cluster: Cluster, lookup: Lookup) -> Object:
         update_strategy=ROLLING_UPDATE if spec.update_strategy == "RollingUpdate" else ON_DELETE,
         claims=volumes.claim_templates(cluster, "pxc", volumes.DATA_VOLUME, spec.pxc.volume_spec),
     )
-
-
-def cluster_hash_of(cluster: Cluster, lookup: Lookup) -> str:
-    """It stays with the data when the resource is made again."""
-    record = lookup(kinds.CONFIG_MAP, history_name(cluster))
-    return str(dig(record, "data", "clusterHash") or cluster_hash(cluster.uid))
 
 
 def _server(cluster: Cluster, lookup: Lookup) -> Object:

@@ -6,8 +6,7 @@ from ...._base import kinds
 from ...._base.objects import Object
 from ...._core.manifests import names
 from ...._core.manifests.labels import component_labels
-from ...._core.manifests.parts import container_ports, field_env, manifest, secret_env
-from ...._core.manifests.unprivileged import unprivileged
+from ...._core.manifests.parts import container_ports, field_env, manifest, secret_env, unprivileged
 from ...._spec.cluster import Cluster
 from .rules import EXPORTER, prometheus_rule
 from .toolbox import toolbox_objects

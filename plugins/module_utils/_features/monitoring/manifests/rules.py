@@ -12,7 +12,7 @@ from ...._core.manifests import names
 from ...._core.manifests.cron_jobs import cron_job_name
 from ...._core.manifests.parts import manifest
 from ...._spec.cluster import Cluster
-from ...._spec.schedule import Schedule, parse_schedule
+from ...._spec.schedule import CronTimes, parse_schedule
 from ...backups.manifests.schedules import COMPONENT as SCHEDULES
 
 EXPORTER = "mysqld-exporter"
@@ -125,5 +125,5 @@ def _backups(cluster: Cluster) -> Iterator[_Alert]:
 def _longest_pause(cron: str) -> timedelta:
     """In whole days, and counted from a fixed date so that the rule never changes by itself."""
     days = parse_schedule(cron).expression.split()[2:]
-    midnights = Schedule(" ".join(["0", "0", *days]), "").after(datetime(2024, 1, 1, tzinfo=UTC))
+    midnights = CronTimes(" ".join(["0", "0", *days]), "").after(datetime(2024, 1, 1, tzinfo=UTC))
     return max(later - earlier for earlier, later in pairwise(islice(midnights, 60)))

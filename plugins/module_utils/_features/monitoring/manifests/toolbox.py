@@ -5,8 +5,7 @@ from __future__ import annotations
 from ...._base import kinds
 from ...._base.objects import Object
 from ...._core.manifests import names
-from ...._core.manifests.parts import compact, env, manifest, mount
-from ...._core.manifests.unprivileged import unprivileged
+from ...._core.manifests.parts import compact, env, manifest, mount, unprivileged
 from ...._spec.cluster import Cluster
 
 _MYSQL_USER = 1001

@@ -7,13 +7,12 @@ from ...._base.objects import Object
 from ...._core.manifests import names, volumes
 from ...._core.manifests.init_containers import BIN_MOUNT, BIN_VOLUME, proxy_init_containers
 from ...._core.manifests.parts import container_ports, empty_dir, env, mount, secret_env
+from ...._core.manifests.volumes import PROXYSQL_VOLUME
 from ...._core.manifests.workload import ON_DELETE, ROLLING_UPDATE, main_container, workload
 from ...._spec.cluster import Cluster
 from ...._spec.versions import Feature
 from ...pmm.manifests import pmm_containers
 from .peer_watcher import peer_watcher
-
-DATA_VOLUME = "proxydata"
 
 _ENTRYPOINT = "/opt/percona/proxysql-entrypoint.sh"
 _UPDATE_STRATEGIES: dict[str, Object] = {
@@ -37,7 +36,7 @@ def stateful_set(cluster: Cluster, lookup: Lookup) -> Object:
             *([] if proxy.scheduler.enabled else [_watcher(cluster, "proxysql")]),
         ],
         "volumes": [
-            *volumes.data_volumes(DATA_VOLUME, proxy.volume_spec),
+            *volumes.data_volumes(PROXYSQL_VOLUME, proxy.volume_spec),
             *volumes.tls_volumes(cluster),
             *([configuration] if configured else []),
             *volumes.hook_volumes(cluster, "proxysql", proxy.hook_script),
@@ -51,14 +50,14 @@ def stateful_set(cluster: Cluster, lookup: Lookup) -> Object:
         pod_spec,
         service=names.unready_service(cluster, "proxysql"),
         update_strategy=_UPDATE_STRATEGIES[cluster.spec.update_strategy],
-        claims=volumes.claim_templates(cluster, "proxysql", DATA_VOLUME, proxy.volume_spec),
+        claims=volumes.claim_templates(cluster, "proxysql", PROXYSQL_VOLUME, proxy.volume_spec),
     )
 
 
 def _proxy(cluster: Cluster, *, configured: bool) -> Object:
     proxy = cluster.spec.proxysql
     stats = {"stats": 6070} if cluster.has(Feature.STATS_PORT) else {}
-    mounts = [mount(DATA_VOLUME, "/var/lib/proxysql"), *volumes.tls_mounts("/etc/proxysql")]
+    mounts = [mount(PROXYSQL_VOLUME, "/var/lib/proxysql"), *volumes.tls_mounts("/etc/proxysql")]
     fields: Object = {
         "ports": container_ports({"mysql": 3306, "proxyadm": 6032} | stats),
         "env": _service_env(cluster, "pxc") + _logins_env(cluster) + _scheduler_env(cluster),

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ...._base.objects import Object, dig, is_terminating, name_of, timestamp
+from ...._base.requests import SUCCEEDED, state_of
 from ...backups.decisions.history import history_of
-from ...backups.decisions.terms import SUCCEEDED, state_of
 from ...binlogs.decisions.gaps import target_time
 from ...lineage.decisions.histories import Cause, Lineage, Opening
 from .survey import runs_to_the_end

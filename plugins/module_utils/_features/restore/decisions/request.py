@@ -9,16 +9,23 @@ from datetime import datetime
 
 from ...._base.errors import PxcError
 from ...._base.objects import Object, annotations_of, dig, is_terminating, name_of
+from ...._base.requests import SUCCEEDED, state_of
 from ...._spec.cluster import Cluster
-from ...._spec.restore import BackupSource, PointInTime, RestoreSpec, parse_restore
+from ...._spec.restore import (
+    ACCEPT_DAMAGE,
+    UNSAFE_PITR,
+    BackupSource,
+    PointInTime,
+    RestoreSpec,
+    parse_restore,
+)
 from ...._spec.shapes import to_json
-from ...backups.decisions.terms import SUCCEEDED, state_of
 from ...backups.manifests.binlog_folder import binlogs_after
 from ...backups.manifests.storage import cloud_destination, parse_destination
 from ...backups.manifests.templates import storage_source
 from ...binlogs.decisions.gaps import gap_objection, has_gap, target_time
 from ...binlogs.decisions.gtids import parse_gtids
-from ..manifests.plan import ACCEPT_DAMAGE, UNSAFE_PITR, Plan, object_name
+from ..manifests.plan import Plan, object_name
 
 _HEADLESS = "percona.com/headless-service"
 _LONGEST_NAME = 63

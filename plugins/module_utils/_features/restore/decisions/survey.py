@@ -2,27 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ...._base.errors import PxcError
 from ...._base.objects import Object, timestamp
+from ...binlogs.decisions.chain import Span, spans_of
 from ...binlogs.decisions.gaps import target_time
 from ...binlogs.decisions.gtids import Runs, first_hole, last_of, merged, parse_gtids
-
-_BUNDLED_NAME = re.compile(r"binlog_(\d+)_([0-9a-f-]{36})_(\d+)_(\d+)")
-_PERCONA_NAME = re.compile(r"binlog_(\d+)_\w+-gtid-set")
-
-
-class Span(NamedTuple):
-    """Transactions of one history that one stored binlog holds, and when that file begins."""
-
-    history: str
-    first: int
-    last: int
-    time: int
 
 
 class Survey(NamedTuple):
@@ -74,18 +62,6 @@ def read_survey(output: str) -> Survey:
     domain, *_server, start = backup[2].split("-")
     spans = [span for kind, *words in lines if kind == "binlog" for span in spans_of(*words)]
     return Survey(history, int(seqno or 0), domain, int(start or 0), tuple(spans))
-
-
-def spans_of(name: str, gtid_set: str = "") -> list[Span]:
-    """By a stored binlog's name, or that of Percona's `-gtid-set` object and its content."""
-    if bundled := _BUNDLED_NAME.fullmatch(name):
-        return [Span(bundled[2], int(bundled[3]) + 1, int(bundled[4]), int(bundled[1]))]
-    percona = _PERCONA_NAME.fullmatch(name)
-    try:
-        sets = parse_gtids(gtid_set).items()
-    except ValueError:
-        raise PxcError(f"the stored object {name} holds no GTID set") from None
-    return [Span(uuid, *run, int(percona[1])) for uuid, runs in sets if percona for run in runs]
 
 
 def runs_to_the_end(target: Object) -> bool:

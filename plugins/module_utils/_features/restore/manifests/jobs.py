@@ -11,23 +11,23 @@ from ...._core.manifests.job_pods import (
     backup_container,
     job_pod,
     login_env,
-    scratch_claim_spec,
     server_container,
-    staging_setup,
     tools_init_container,
 )
-from ...._core.manifests.labels import cluster_labels, component_labels
-from ...._core.manifests.parts import compact, empty_dir, env, manifest, mount
+from ...._core.manifests.labels import RESTORE_COMPONENT, cluster_labels, component_labels
+from ...._core.manifests.parts import (
+    claim_volume,
+    compact,
+    empty_dir,
+    env,
+    literal,
+    manifest,
+)
+from ...._core.manifests.volumes import CONFIG_MOUNT, DATA_VOLUME
 from ...._spec.cluster import Cluster
 from ...._spec.versions import Feature
-from ...backups.manifests.download import (
-    DATA_VOLUME,
-    claim_server,
-    claim_volume,
-    download_pod,
-    literal,
-    stored_backup_env,
-)
+from ...backups.manifests.download import claim_server, download_pod, stored_backup_env
+from ...backups.manifests.scratch import scratch_claim_spec, staging_setup
 from ...backups.manifests.setup import CONTAINER
 from ...backups.manifests.storage import (
     ca_bundle,
@@ -41,9 +41,7 @@ from ...binlogs.manifests.gap_marks import gap_check
 from .plan import RESTORE_OF, Plan, object_name
 from .survey import SURVEY, survey_arguments
 
-COMPONENT = "restore"
 JOB_NAME = "percona.com/restore-job-name"
-CONFIG_MOUNT = mount("config", "/etc/percona-xtradb-cluster.conf.d")
 _SERVICE_NAME = "percona.com/restore-svc-name"
 
 
@@ -53,7 +51,7 @@ def scratch_name(cluster: Cluster, plan: Plan) -> str:
 
 def scratch_claim(cluster: Cluster, plan: Plan, lookup: Lookup) -> Object:
     """For the restored data, and for the old data too if a member's volume cannot hold both."""
-    labels = component_labels(cluster, COMPONENT) | {RESTORE_OF: plan.uid}
+    labels = component_labels(cluster, RESTORE_COMPONENT) | {RESTORE_OF: plan.uid}
     spec = scratch_claim_spec(cluster, lookup, copies=2)
     return manifest(cluster, kinds.CLAIM, scratch_name(cluster, plan), labels, spec=spec)
 

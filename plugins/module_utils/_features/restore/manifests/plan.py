@@ -8,8 +8,6 @@ from ...._base.objects import Object
 
 # On everything that is made for a restore: the Restore's UID.
 RESTORE_OF = "pxc.k8s/restore-uid"
-UNSAFE_PITR = "percona.com/unsafe-pitr"
-ACCEPT_DAMAGE = "pxc.k8s/accept-damage"
 
 
 @dataclass(frozen=True, kw_only=True)

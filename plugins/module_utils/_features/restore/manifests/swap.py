@@ -6,13 +6,12 @@ says so, and nothing is removed before that.
 
 from __future__ import annotations
 
-from ...._base import kinds
-from ...._base.objects import Object, labels_of, name_of
+from ...._base.objects import Object
 from ...._core.manifests import names
 from ...._core.manifests.job_pods import job_pod, server_container
-from ...._core.manifests.parts import env, manifest, mount
+from ...._core.manifests.parts import claim_volume, env, literal, mount
+from ...._core.manifests.volumes import DATA_VOLUME
 from ...._spec.cluster import Cluster
-from ...backups.manifests.download import DATA_VOLUME, claim_volume, literal
 from .jobs import job, scratch_name
 from .plan import Plan
 
@@ -87,15 +86,6 @@ def undo_job(cluster: Cluster, plan: Plan) -> Object:
 def return_job(cluster: Cluster, plan: Plan, *, with_scratch: bool) -> Object:
     pod = _pod(cluster, plan, UNDO, with_scratch=with_scratch)
     return job(cluster, plan, "return-job", pod, retries=6)
-
-
-def first_claim(cluster: Cluster, stateful_set: Object) -> Object:
-    """The first member's claim as its StatefulSet would make it."""
-    spec = stateful_set["spec"]
-    template = next(t for t in spec["volumeClaimTemplates"] if name_of(t) == DATA_VOLUME)
-    labels = labels_of(template) | spec["selector"]["matchLabels"]
-    name = names.data_claim(cluster, 0)
-    return manifest(cluster, kinds.CLAIM, name, labels, spec=template["spec"])
 
 
 def _pod(cluster: Cluster, plan: Plan, script: str, *, with_scratch: bool) -> Object:

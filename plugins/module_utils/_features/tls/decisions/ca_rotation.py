@@ -16,10 +16,10 @@ from typing import NamedTuple
 with suppress(ImportError):
     from cryptography import x509
 
-from ...._base.x509 import Credentials
+from ...._base.x509 import TlsFiles
 
 
-class Stage(IntEnum):
+class CaStage(IntEnum):
     RENEW = 1
     TRUST = 2
     REISSUE = 3
@@ -27,58 +27,58 @@ class Stage(IntEnum):
 
     @property
     def needs_previous_loaded(self) -> bool:
-        return self in (Stage.REISSUE, Stage.RETIRE)
+        return self in (CaStage.REISSUE, CaStage.RETIRE)
 
     @property
     def purpose(self) -> str:
         return {
-            Stage.RENEW: "renew the certificate",
-            Stage.TRUST: "trust the new authority beside the old",
-            Stage.REISSUE: "use a certificate of the new authority",
-            Stage.RETIRE: "stop trusting the old authority",
+            CaStage.RENEW: "renew the certificate",
+            CaStage.TRUST: "trust the new authority beside the old",
+            CaStage.REISSUE: "use a certificate of the new authority",
+            CaStage.RETIRE: "stop trusting the old authority",
         }[self]
 
 
 @dataclass(frozen=True)
-class Goal:
-    current: Credentials
+class WantedSecret:
+    current: TlsFiles
     authorities: tuple[x509.Certificate, ...]
     # Whether the certificate is to go even if the right authority signed it.
     outdated: bool
-    new_certificate: Callable[[], Credentials]
+    new_certificate: Callable[[], TlsFiles]
 
 
-class Step(NamedTuple):
-    stage: Stage
+class CaStep(NamedTuple):
+    stage: CaStage
     secrets: list[str]
 
 
-def remaining_stages(goal: Goal) -> list[Stage]:
+def remaining_stages(goal: WantedSecret) -> list[CaStage]:
     trusted, wanted = set(goal.current.trusted), set(goal.authorities)
     # An issuer that names no authority leaves nothing to compare, and so nothing to rotate.
     same_issuer = not wanted or goal.current.is_issued_by(wanted)
     needed = {
-        Stage.RENEW: same_issuer and goal.outdated,
-        Stage.TRUST: bool(wanted - trusted),
-        Stage.REISSUE: not same_issuer,
-        Stage.RETIRE: bool(wanted and trusted - wanted),
+        CaStage.RENEW: same_issuer and goal.outdated,
+        CaStage.TRUST: bool(wanted - trusted),
+        CaStage.REISSUE: not same_issuer,
+        CaStage.RETIRE: bool(wanted and trusted - wanted),
     }
-    return [stage for stage in Stage if needed[stage]]
+    return [stage for stage in CaStage if needed[stage]]
 
 
-def next_step(goals: Mapping[str, Goal]) -> Step | None:
+def next_step(goals: Mapping[str, WantedSecret]) -> CaStep | None:
     """The earliest stage that any Secret lacks, so that they all share the same restarts."""
     stages = {name: remaining_stages(goal) for name, goal in goals.items()}
     stage = min((stage for remaining in stages.values() for stage in remaining), default=None)
     if stage is None:
         return None
-    return Step(stage, [name for name in goals if stage in stages[name]])
+    return CaStep(stage, [name for name in goals if stage in stages[name]])
 
 
-def after(stage: Stage, goal: Goal) -> Credentials:
+def after(stage: CaStage, goal: WantedSecret) -> TlsFiles:
     current = goal.current
-    if stage is Stage.TRUST:
+    if stage is CaStage.TRUST:
         return replace(current, trusted=tuple(dict.fromkeys(current.trusted + goal.authorities)))
-    if stage is Stage.RETIRE:
+    if stage is CaStage.RETIRE:
         return replace(current, trusted=goal.authorities)
     return replace(goal.new_certificate(), trusted=current.trusted)

@@ -15,14 +15,14 @@ with suppress(ImportError):
     from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from ...._base.errors import PxcError
-from ...._base.x509 import Credentials
+from ...._base.x509 import TlsFiles
 
 ORGANIZATION = "pxc.k8s"
 # A node whose clock is a little behind must accept a certificate that was made just now.
 _CLOCK_SKEW = timedelta(minutes=5)
 
 
-def new_authority(cluster_name: str, now: datetime, validity: timedelta) -> Credentials:
+def new_authority(cluster_name: str, now: datetime, validity: timedelta) -> TlsFiles:
     key = _new_key()
     # Two authorities share a bundle during a rotation, and some clients tell them apart by name.
     name = _name(f"{cluster_name}-ca-{secrets.token_hex(4)}")
@@ -33,16 +33,16 @@ def new_authority(cluster_name: str, now: datetime, validity: timedelta) -> Cred
         .add_extension(_key_usage(authority=True), critical=True)
         .sign(key, hashes.SHA256())
     )
-    return Credentials((certificate,), (certificate,), _pem(key))
+    return TlsFiles((certificate,), (certificate,), _pem(key))
 
 
 def issue(
-    authority: Credentials,
+    authority: TlsFiles,
     common_name: str,
     names: Iterable[str],
     now: datetime,
     validity: timedelta,
-) -> Credentials:
+) -> TlsFiles:
     signer = _signing_key(authority)
     key = _new_key()
     uses = [ExtendedKeyUsageOID.SERVER_AUTH, ExtendedKeyUsageOID.CLIENT_AUTH]
@@ -58,20 +58,20 @@ def issue(
         )
         .sign(signer, hashes.SHA256())
     )
-    return Credentials((authority.certificate,), (certificate,), _pem(key))
+    return TlsFiles((authority.certificate,), (certificate,), _pem(key))
 
 
-def has_names(credentials: Credentials, names: Iterable[str]) -> bool:
+def has_names(credentials: TlsFiles, names: Iterable[str]) -> bool:
     return credentials.names == {str(_alternative_name(name).value) for name in names}
 
 
-def has_validity(credentials: Credentials, authority: Credentials, validity: timedelta) -> bool:
+def has_validity(credentials: TlsFiles, authority: TlsFiles, validity: timedelta) -> bool:
     issued = credentials.certificate.not_valid_before_utc + _CLOCK_SKEW
     gap = credentials.certificate.not_valid_after_utc - _end(authority, issued, validity)
     return abs(gap) <= timedelta(seconds=1)
 
 
-def _end(authority: Credentials, start: datetime, validity: timedelta) -> datetime:
+def _end(authority: TlsFiles, start: datetime, validity: timedelta) -> datetime:
     return min(start + validity, authority.certificate.not_valid_after_utc)
 
 
@@ -124,7 +124,7 @@ def _new_key() -> rsa.RSAPrivateKey:
     return rsa.generate_private_key(public_exponent=65537, key_size=2048)
 
 
-def _signing_key(authority: Credentials) -> rsa.RSAPrivateKey:
+def _signing_key(authority: TlsFiles) -> rsa.RSAPrivateKey:
     with suppress(ValueError, TypeError):
         key = serialization.load_pem_private_key(authority.key, password=None)
         public = authority.certificate.public_key()

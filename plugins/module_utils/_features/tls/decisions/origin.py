@@ -8,7 +8,7 @@ from ...._base import kinds
 from ...._base.errors import PxcError
 from ...._base.kinds import Lookup
 from ...._base.objects import Object, annotations_of, dig, labels_of, owners_of
-from ...._base.x509 import read_credentials
+from ...._base.x509 import read_tls_files
 from ...._core.decisions.ownership import is_labelled_for
 from ...._core.manifests.labels import INSTANCE
 from ...._core.manifests.secrets import is_generated
@@ -45,7 +45,7 @@ def self_issued_origin(cluster: Cluster, secret: Object) -> Origin:
     ):
         return Origin.USER
     try:
-        certificate = read_credentials(secret).certificate
+        certificate = read_tls_files(secret).certificate
     except PxcError:
         return Origin.USER
     issuer, subject = certificate.issuer.rfc4514_string(), certificate.subject.rfc4514_string()

@@ -22,7 +22,7 @@ _IMAGE = re.compile(r"[A-Za-z0-9][-A-Za-z0-9._/:@]{0,511}")
 _OPERATOR_REPOSITORY = "percona-xtradb-cluster-operator"
 
 
-class Choice(NamedTuple):
+class ImageChoice(NamedTuple):
     images: dict[str, str]
     refusals: list[str]
 
@@ -38,9 +38,9 @@ def is_older(image: str, than: str) -> bool:
 
 def choose_images(
     matrix: Object, current: Mapping[str, str], *, apply: str, server: str | None, pmm_major: int
-) -> Choice:
+) -> ImageChoice:
     """`current` has the parts in use; `server` is the version of the data, None without data."""
-    choice = Choice({}, [])
+    choice = ImageChoice({}, [])
     for part, key in _MATRIX_KEYS.items():
         if part not in current:
             continue
