@@ -33,6 +33,7 @@ lint: setup
 	ruff check .
 	ruff format --check .
 	mypy
+	lint-imports --no-logo
 	shellcheck $$(grep --recursive --files-with-matches --extended-regexp "^\#(!/bin/| shellcheck shell)" images)
 	ansible-lint
 

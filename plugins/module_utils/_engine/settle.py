@@ -12,7 +12,7 @@ from .._core.decisions.members import RECOVERING
 from .._core.task import Task
 from .._kube.client import ApiError
 from .._kube.events import post_event
-from .commands.deploy_requests import report_failures
+from .failed_requests import report_failures
 from .pause import pause_until_change
 from .runner import INVALID_SPEC, RECORD_LOST, read_cluster, run_pass
 from .targets import Journal

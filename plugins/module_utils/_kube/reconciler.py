@@ -15,7 +15,7 @@ from .diff import differences, masked_diff, readable_paths
 from .recreate import Recreate, explain_refusal, immutable_paths, replace_object, successor
 from .update import Update, acceptance_patch, new_object, plan_update
 
-__all__ = ["Reconciled", "Policy", "Recreate", "Superseded", "reconcile_object"]
+__all__ = ["Policy", "Reconciled", "Recreate", "Superseded", "reconcile_object"]
 
 Action = Literal["created", "updated", "recreated", "deleted", "unchanged", "deferred"]
 

@@ -16,8 +16,8 @@ from ..._kube.client import ApiError
 from ..._spec.bundle import Bundle
 from .. import finalizers
 from ..crds import await_schema, due_crds
+from ..failed_requests import recall_failures
 from ..runner import dry_pass, publishing_refusals, read_cluster
-from .deploy_requests import recall_failures
 from .teardown import tear_down
 
 _DELETION_SECONDS = 900

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..._base.objects import Object, describe
 from ..._core.task import Task
 from ..._kube.diff import ansible_diff
+from ..failed_requests import follow_requests, unreported_failures
 from ..order import ROLES
 from ..plan import plan_lines, restarts
 from ..prerequisites import check_prerequisites
@@ -13,7 +14,6 @@ from ..status import publish
 from ..summary import announce, outcome_of
 from ..targets import Journal
 from .deploy import Deployment
-from .deploy_requests import follow_requests, unreported_failures
 
 
 def applied_result(task: Task, deployment: Deployment) -> Object:

@@ -7,15 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..._base import kinds
-from ..._base.errors import PxcError
-from ..._base.objects import Object, annotations_of, describe, dig, is_terminating, name_of
-from ..._base.requests import FAILED, is_finished, state_of
-from ..._core.context import Pass
-from ..._features.backups.steps import backups
-from ..._features.restore.requests import restores
-from ..._kube.batch import Applied
-from ..._kube.client import Client
+from .._base import kinds
+from .._base.errors import PxcError
+from .._base.objects import Object, annotations_of, describe, dig, is_terminating, name_of
+from .._base.requests import FAILED, is_finished, state_of
+from .._core.context import Pass
+from .._features.backups.steps import backups
+from .._features.restore.requests import restores
+from .._kube.batch import Applied
+from .._kube.client import Client
 
 _OWED = "pxc.k8s/report-failure"
 _NOUNS = {kinds.BACKUP.kind: "backup", kinds.RESTORE.kind: "restore"}
