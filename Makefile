@@ -35,6 +35,7 @@ lint: setup
 	mypy
 	lint-imports --no-logo
 	shellcheck $$(grep --recursive --files-with-matches --extended-regexp "^\#(!/bin/| shellcheck shell)" images)
+	shellcheck --external-sources --source-path=SCRIPTDIR $$(find plugins -name '*.sh')
 	ansible-lint
 
 # ansible-test wants real files under ansible_collections/, outside any other git checkout.
@@ -48,7 +49,7 @@ sanity: setup
 		git ls-files -z tests/config.yml tests/sanity; } | xargs -0 cp --parents -t $$copy && \
 	cd $$copy && $(ANSIBLE_TEST) sanity --python $(PYTHON_VERSION) $(SANITY)
 
-# The reference pages, the CRDs' revision, the table of Kubernetes' fields, and deploy/.
+# The reference pages, the CRDs' revision, Kubernetes' fields, the scripts' texts, and deploy/.
 .PHONY: generate
 generate: setup
 	python -m tools.generate

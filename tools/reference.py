@@ -12,7 +12,8 @@ from ansible_collections.pxc.k8s.plugins.module_utils._spec.descriptions import 
 from ansible_collections.pxc.k8s.plugins.module_utils._spec.restore import RestoreSpec
 from ansible_collections.pxc.k8s.plugins.module_utils._spec.shapes import fields_of
 
-NOTICE = "<!-- Written by `make generate` from plugins/module_utils/_spec/. Do not edit. -->"
+from .markdown import notice, table
+
 OWN_PAGE = ("pxc", "haproxy", "proxysql", "backup", "extensions")
 
 INDEX = f"""# Resource reference
@@ -28,6 +29,7 @@ The three kinds of `pxc.percona.com/v1`. `kubectl explain pxc.spec` shows the sa
 | [Backup settings](reference/backup.md) | `spec.backup` |
 | [Extensions](reference/extensions.md) | `spec.extensions`: the settings of this collection |
 | [Backup and Restore](reference/backup-and-restore.md) | `spec` of the other two kinds |
+| [Stored state](reference/state.md) | `status.extensions`, and the other records |
 
 ## Validation
 
@@ -81,13 +83,9 @@ def pages() -> dict[str, str]:
     for name in OWN_PAGE:
         title = f"# spec.{name}\n\n{cluster[name].setting.about}\n"
         texts[f"reference/{name}"] = [title, *_sections(cluster[name].shape.node, f"spec.{name}")]
-    return {f"docs/{path}.md": "\n".join([NOTICE, *parts]) for path, parts in texts.items()}
-
-
-def _table(heading: str, columns: list[str], rows: list[list[Any]]) -> str:
-    lines = [f"| {' | '.join(map(str, row))} |" for row in [columns, *rows]]
-    lines.insert(1, "|" + "---|" * len(columns))
-    return "\n".join([f"## {heading}", "", *lines, ""])
+    return {
+        f"docs/{path}.md": "\n".join([notice("_spec/"), *parts]) for path, parts in texts.items()
+    }
 
 
 def _sections(root: Any, root_path: str, elsewhere: tuple[str, ...] = ()) -> Iterator[str]:
@@ -103,9 +101,9 @@ def _sections(root: Any, root_path: str, elsewhere: tuple[str, ...] = ()) -> Ite
                 step = {"array": "[]", "map": ".*"}.get(field.shape.kind, "")
                 pending.append((f"{path}.{name}{step}", inner.node))
         refused += [[f"`{path}.{name}`", why.reason] for name, why in node.unsupported.items()]
-        yield _table(f"`{path}`", ["Field", "Type", "Meaning"], rows)
+        yield table(f"`{path}`", ["Field", "Type", "Meaning"], rows)
     if refused:
-        yield _table("Refused fields", ["Field", "Because it"], refused)
+        yield table("Refused fields", ["Field", "Because it"], refused)
 
 
 def _type(shape: Any) -> str:
@@ -124,7 +122,7 @@ def _timings() -> Iterator[str]:
         for name, components in timings.READINESS.items()
         for component, timing in components.items()
     ] + [(f"{component} liveness", "both", each) for component, each in timings.LIVENESS.items()]
-    yield _table(
+    yield table(
         "Default probes",
         ["Probe", "`extensions.timings`", "Delay (s)", "Timeout (s)", "Period (s)", "Failures"],
         [
@@ -135,13 +133,13 @@ def _timings() -> Iterator[str]:
 
 
 def _versions() -> Iterator[str]:
-    yield _table(
+    yield table(
         "What crVersion changes",
         ["From", "Change"],
         [[feature.since, feature.about] for feature in versions.Feature],
     )
     minors = range(versions.OLDEST.minor, versions.NEWEST.minor + 1)
-    yield _table(
+    yield table(
         "Default images",
         ["crVersion", *versions.Images._fields],
         [

@@ -63,12 +63,9 @@ from typing import Any
 
 from ..module_utils._base.errors import PxcError
 from ..module_utils._base.objects import describe
-from ..module_utils._core.scheduler.program import program_of
 from ..module_utils._core.task import Task, run_module
 from ..module_utils._engine.render import render
 from ..module_utils._engine.yaml_stream import yaml_stream
-from ..module_utils._features.backups import scheduled_run
-from ..module_utils._features.drills import scheduled_run as drill_run
 from ..module_utils._spec.bundle import sort_documents
 
 ARGUMENT_SPEC = {
@@ -84,8 +81,7 @@ def run(task: Task) -> dict[str, Any]:
     if params["definition"] is None:
         raise PxcError("say which cluster: give pxc_cr, the path of its resource")
     bundle = sort_documents(params["definition"], params["namespace"], lambda: "default")
-    programs = program_of(scheduled_run), program_of(drill_run)
-    rendering = render(bundle, *programs, cert_manager=params["cert_manager"])
+    rendering = render(bundle, cert_manager=params["cert_manager"])
     for warning in rendering.warnings:
         task.warn(warning)
     content = yaml_stream(rendering.objects)

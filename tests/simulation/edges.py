@@ -135,7 +135,7 @@ def _open_socket(run, pod, port):
     server = run.process_in(pod, "pxc").server
     if not (server and server.listens_on(port)):
         raise ApiError(f"Cannot connect to port {port}: Connection refused", passing=True)
-    return Connection(run, server)
+    return Connection(Run.current, server)
 
 
 class _Clock(datetime):

@@ -10,14 +10,17 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from ansible_collections.pxc.k8s.plugins.module_utils._core import members
-from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions import crash_report
 from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import Phase
 from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs import rollback
 from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage import founding, keeping
 from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage import record as history
 from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.decisions import histories
-from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.manifests import guard
+from ansible_collections.pxc.k8s.plugins.module_utils._features.lineage.script_texts import GUARD
 from ansible_collections.pxc.k8s.plugins.module_utils._features.members.decisions import scaling
+from ansible_collections.pxc.k8s.plugins.module_utils._features.recovery.script_texts import (
+    SIGNAL,
+    SIGNAL_ANEW,
+)
 from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.decisions import (
     history as restore_history,
 )
@@ -77,14 +80,14 @@ def an_accepted_loss_begins_a_new_history():
             return replace(record.with_current(older), opening=None)
         return after_serving(record, position, now)
 
-    yield crash_report.SIGNAL_ANEW, crash_report.SIGNAL
+    yield SIGNAL_ANEW, SIGNAL
     yield after_serving, going_back
     yield rollback.note_rollback, lambda _ctx, _collector: None
 
 
 @safeguard("outages", "pausing", "volumes")
 def tables_without_a_state_start_no_cluster():
-    script = guard._SCRIPT
+    script = GUARD
     assert "|| mark_unsafe" in script
     yield script, script.replace("|| mark_unsafe", "|| true")
 

@@ -4,7 +4,6 @@ import copy
 import uuid
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from types import SimpleNamespace
 
 import yaml
 from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
@@ -12,6 +11,7 @@ from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import (
     owner_reference,
     timestamp,
 )
+from ansible_collections.pxc.k8s.plugins.module_utils._core.jobs import JobDriver
 from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.driver import BackupDriver
 from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.templates import (
     backup_setup,
@@ -49,7 +49,7 @@ class World:
         self.cluster = demo(spec)
         self.setup = backup_setup(parse_cluster(self.cluster))
         self.now = START
-        self.transport = SimpleNamespace(server_time=lambda: self.now)
+        self.server_time = lambda: self.now
         self.objects, self.done, self.log, self.refusals = {}, [], "", {}
         self.writes_left = None
         self.made = 0
@@ -68,14 +68,15 @@ class World:
         self.create(backup_resource(*args, **kwargs))
 
     def advance(self, name="b"):
-        driver = BackupDriver(self, "demo", self._act)
+        driver = BackupDriver(JobDriver(self, "demo", self._act))
         self.backup, self.step = driver.advance(name, driver.site(self.cluster, self.setup))
         return (self.backup or {}).get("status", {}).get("state", "")
 
     def add_pod(self, job, phase, **status):
         owner = self.objects["Job", job]
         metadata = {"name": f"{job}-{self.made}", "ownerReferences": [owner_reference(owner)]}
-        self.create({"kind": "Pod", "metadata": metadata, "status": {"phase": phase} | status})
+        pod = {"kind": "Pod", "metadata": metadata, "spec": owner["spec"]["template"]["spec"]}
+        self.create(pod | {"status": {"phase": phase} | status})
 
     def end_job(self, job, outcome="Complete", **fields):
         condition = {"type": outcome, "status": "True", "lastTransitionTime": timestamp(self.now)}

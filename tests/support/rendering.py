@@ -3,12 +3,7 @@
 from pathlib import Path
 
 from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import describe
-from ansible_collections.pxc.k8s.plugins.module_utils._core.scheduler.program import program_of
 from ansible_collections.pxc.k8s.plugins.module_utils._engine.render import render
-from ansible_collections.pxc.k8s.plugins.module_utils._features.backups import scheduled_run
-from ansible_collections.pxc.k8s.plugins.module_utils._features.drills import (
-    scheduled_run as drill_run,
-)
 from ansible_collections.pxc.k8s.plugins.module_utils._spec.bundle import sort_documents
 from ansible_collections.pxc.k8s.plugins.module_utils._spec.documents import load_documents
 
@@ -25,9 +20,7 @@ def rendering(*documents, namespace=None, cert_manager=False):
     """Takes objects and paths."""
     sources = [str(entry) if isinstance(entry, Path) else entry for entry in documents]
     bundle = sort_documents(load_documents(sources), namespace, lambda: "default")
-    return render(
-        bundle, program_of(scheduled_run), program_of(drill_run), cert_manager=cert_manager
-    )
+    return render(bundle, cert_manager=cert_manager)
 
 
 def objects_with(fields=None, *given):

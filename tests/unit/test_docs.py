@@ -20,7 +20,8 @@ def prose_of(page):
 
 def anchors_of(page):
     headings = re.findall(r"^#+ (.+)", prose_of(page), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+    texts = (re.sub(r"\]\(.*?\)", "", heading.lower()) for heading in headings)
+    return {re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in texts}
 
 
 def resolves(page, link):

@@ -2,18 +2,19 @@
 
 A pass runs dry first. Every change goes through `apply`, `delete`, `act` or `remember`, which then
 only record it; that record is the plan, and tells whether a real pass and its Lease are needed.
+The client of a dry pass cannot write.
 """
 
 from __future__ import annotations
 
 import copy
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, TypeVar, cast
 
-from .._base import kinds
+from .._base import kinds, state_keys
 from .._base.errors import PxcError
 from .._base.kinds import Kind, kind_of
 from .._base.objects import (
@@ -29,17 +30,25 @@ from .._base.objects import (
     secret_data,
     timestamp,
 )
+from .._base.reasons import Reason
+from .._base.state_keys import Key
 from .._kube.client import Client
 from .._kube.diff import ansible_diff
+from .._kube.read_only import read_only
 from .._kube.reconciler import Policy, reconcile_object
 from .._spec.cluster import Cluster
 from .decisions.effective_spec import effective_cluster
 from .decisions.findings import Finding
 from .decisions.ownership import check_ownership
+from .jobs import JobDriver
 from .manifests import labels
 from .manifests.pruning import spared
 from .report import Change, Report
 from .snapshot import Snapshot
+
+T = TypeVar("T")
+# For `forget`, after a step that starts or stops a member.
+MEMBERS = "members"
 
 
 class RecordLostError(PxcError):
@@ -63,14 +72,14 @@ class Pass:
         dry: bool,
         snapshot: Snapshot | None = None,
     ) -> None:
-        self.client = client
+        self.client = read_only(client) if dry else client
         self.resource = resource
         self.declared = declared
         self.dry = dry
         self.name = name_of(resource)
         self.namespace: str = resource["metadata"]["namespace"]
         self.now = datetime.now(UTC)
-        self.snapshot = snapshot or Snapshot(client, self.name, self.namespace)
+        self._snapshot = snapshot or Snapshot(client, self.name, self.namespace)
         self.report = Report()
         # Components edit this; it is written once, when the pass ends, and only if it differs.
         self.status: Object = copy.deepcopy(dig(resource, "status", default={}))
@@ -80,18 +89,22 @@ class Pass:
         self.create_only = False
         # Status is known to keep nothing, so what is remembered lasts for this pass only.
         self.forgetful = False
-        # What a component opened and others may share until the pass ends, such as SQL sessions.
-        self.shared: dict[Any, Any] = {}
+        self._answers: dict[Hashable, Any] = {}
+        # Closes what was opened for the pass, such as SQL sessions.
         self.cleanup = ExitStack()
+
+    @property
+    def jobs(self) -> JobDriver:
+        return JobDriver(self.client, self.namespace, self.act, dry=self.dry)
 
     # Reading
 
     def get(self, kind: Kind, name: str) -> Object | None:
-        return self.snapshot.get(kind, name)
+        return self._snapshot.get(kind, name)
 
     def find(self, kind: Kind, component: str | None = None) -> list[Object]:
         """This cluster's objects of a kind, optionally of one component label."""
-        found = self.snapshot.find(kind)
+        found = self._snapshot.find(kind)
         return [obj for obj in found if component in (None, labels_of(obj).get(labels.COMPONENT))]
 
     def secret(self, name: str) -> dict[str, bytes]:
@@ -105,8 +118,24 @@ class Pass:
             (pod for pod in found if name_of(pod).removeprefix(prefix).isdigit()), key=ordinal_of
         )
 
-    def recall(self, key: str, default: Any = None) -> Any:
-        return copy.deepcopy(dig(self.status, "extensions", key, default=default))
+    def recall(self, key: Key[T]) -> T:
+        return key.read(self.status)
+
+    def once(self, key: Hashable, ask: Callable[[], T]) -> T:
+        """The answer is kept until the pass ends, or until it is forgotten."""
+        if key not in self._answers:
+            self._answers[key] = ask()
+        return cast(T, self._answers[key])
+
+    def forget(self, key: Hashable) -> None:
+        self._answers.pop(key, None)
+
+    def forget_all(self) -> None:
+        self._answers.clear()
+
+    def assume(self, obj: Object) -> None:
+        """The rest of the pass is to see this state of an object."""
+        self._snapshot.put(obj)
 
     # Changing
 
@@ -117,8 +146,12 @@ class Pass:
         *,
         owner: Object | None = None,
         outlives_cluster: bool = False,
+        always: bool = False,
     ) -> Object:
-        """Create or update an object, owned by the cluster unless told otherwise."""
+        """Create or update an object, owned by the cluster unless told otherwise.
+
+        `always` keeps it current under the strategy `init` too.
+        """
         metadata = desired["metadata"] | {"namespace": self.namespace}
         owner = owner or self.resource
         if not outlives_cluster and dig(owner, "metadata", "uid"):
@@ -129,27 +162,42 @@ class Pass:
         live = self.get(kind_of(desired), name_of(desired))
         if live is not None:
             check_ownership(live, self.resource, owner)
-            if self.create_only:
+            if self.create_only and not always:
                 return live
         outcome = reconcile_object(self.client, desired, live, policy or Policy(), dry=self.dry)
         if outcome.action == "deferred":
-            self.waiting("Deleting", f"{describe(desired)} is still being deleted")
+            self.waiting(Reason.DELETING, f"{describe(desired)} is still being deleted")
         elif outcome.action != "unchanged":
             text = f"{outcome.action} {describe(desired)}"
             diff = ansible_diff(desired, outcome.diff)
-            change = Change(self.component, text, diff, tuple(outcome.paths))
+            change = Change(self.component, text, diff, tuple(outcome.paths), describe(desired))
             self.report.changes.append(change)
         result = outcome.object or live or desired
-        self.snapshot.put(result)
+        self._snapshot.put(result)
         return result
 
-    def keep_note(self, note: Object) -> None:
+    def keep_note(self, note: Object, *, outlives_cluster: bool = False) -> None:
         """Apply an object that only passes read. Like `remember`, it is no change to the user."""
         told = len(self.report.changes)
-        self.apply(note)
+        self.apply(note, outlives_cluster=outlives_cluster)
         if self.report.changes[told:]:
             del self.report.changes[told:]
             self.report.remembered.append(self.component)
+
+    def note(self, write: Callable[[], object]) -> None:
+        """Any other bookkeeping: it makes a pass due, but is no change to the user."""
+        self.report.remembered.append(self.component)
+        if not self.dry:
+            write()
+
+    def create(self, obj: Object, done: str = "") -> None:
+        self.act(done or f"created {describe(obj)}", lambda: self.assume(self.client.create(obj)))
+
+    def replace(self, obj: Object, done: str) -> None:
+        self.act(done, lambda: self.assume(self.client.replace(obj)))
+
+    def patch(self, live: Object, body: Object, done: str) -> None:
+        self.act(done, lambda: self.assume(self.client.patch(live, body)))
 
     def delete(
         self,
@@ -170,10 +218,10 @@ class Pass:
         if live["kind"] == kinds.POD.kind:
             # A pod lingers, and whoever waits for it to stop must still see it.
             leaving = {"deletionTimestamp": timestamp(self.now), "deletionGracePeriodSeconds": 0}
-            self.snapshot.put(live | {"metadata": live["metadata"] | leaving})
-            self.shared.pop("members", None)
+            self._snapshot.put(live | {"metadata": live["metadata"] | leaving})
+            self.forget(MEMBERS)
         else:
-            self.snapshot.drop(live)
+            self._snapshot.drop(live)
 
     def prune(self, candidates: Collection[Object | None], keep: Collection[Object] = ()) -> None:
         """Delete the candidates that the cluster owns and no longer wants."""
@@ -192,15 +240,12 @@ class Pass:
             action()
         self.report.changes.append(Change(self.component, done))
 
-    def remember(self, key: str, value: Any) -> None:
+    def remember(self, key: Key[T], value: T) -> None:
         """Store a value under status.extensions now, before the step that depends on it."""
         if self.recall(key) == value:
             return
-        memory = self.status.setdefault("extensions", {})
-        if value is None:
-            del memory[key]
-        else:
-            memory[key] = copy.deepcopy(value)
+        key.write(self.status, value)
+        memory = self.status["extensions"]
         self.cluster = effective_cluster(self.declared, self.status)
         if self.forgetful:
             return
@@ -218,7 +263,7 @@ class Pass:
             written = self.client.patch(
                 self.resource, [same_cluster, step], patch_type="json", subresource="status"
             )
-            if dig(written, "status", "extensions", key) != json.loads(json.dumps(value)):
+            if key.read(written.get("status", {})) != json.loads(json.dumps(value)):
                 raise RecordLostError
             version = {"resourceVersion": written["metadata"]["resourceVersion"]}
             metadata = self.resource["metadata"] | version
@@ -226,29 +271,36 @@ class Pass:
 
     def hold(self, holder: str, *, members: int = 0) -> None:
         """Run at most this many members, and no proxy, until `release`. The spec is not touched."""
-        self.remember("holds", self.recall("holds", {}) | {holder: {"members": members}})
+        held = self.recall(state_keys.HOLDS) | {holder: state_keys.Hold(members=members)}
+        self.remember(state_keys.HOLDS, held)
 
     def release(self, holder: str) -> None:
-        others = {name: hold for name, hold in self.recall("holds", {}).items() if name != holder}
-        self.remember("holds", others or None)
+        others = {
+            name: hold for name, hold in self.recall(state_keys.HOLDS).items() if name != holder
+        }
+        self.remember(state_keys.HOLDS, others)
 
     # Reporting
 
-    def waiting(self, reason: str, message: str) -> None:
+    def waiting(self, reason: Reason, message: str) -> None:
         """The cluster is not settled, and a later pass will get further."""
         self.report.waiting.append(Finding(reason, message))
 
-    def blocked(self, reason: str, message: str) -> None:
+    def blocked(self, reason: Reason, message: str) -> None:
         """Only the user can get this further: `deploy` fails with the message."""
         self.report.blocked.append(Finding(reason, message))
 
-    def warning(self, reason: str, message: str) -> None:
+    def warning(self, reason: Reason, message: str) -> None:
         """The user should know, but the cluster counts as settled."""
         self.report.warnings.append(Finding(reason, message))
 
-    def event(self, reason: str, message: str) -> None:
+    def event(self, reason: Reason, message: str) -> None:
         """Note a milestone as a Kubernetes event; the same text is never posted twice."""
         self.report.events.append(Finding(reason, message))
+
+    def forecast(self, *steps: str) -> None:
+        """Tell the plan of steps that later passes will take."""
+        self.report.forecast += steps
 
     def wake_at(self, moment: datetime) -> None:
         """Ask the operator for a pass at a time when nothing else would wake it."""

@@ -9,7 +9,7 @@ from .._base import kinds
 from .._base.objects import Object, dig, name_of
 from .._kube.client import ApiError
 from .context import Pass
-from .decisions.pod_trouble import Trouble, age_of, trouble_of
+from .decisions.pod_trouble import PodProblem, Trouble, age_of, trouble_of
 from .secrets import without_secrets
 
 _SLOW_START_SECONDS = 30
@@ -20,7 +20,7 @@ _LINE_LENGTH = 300
 
 def explain(ctx: Pass, pod: Object) -> Trouble | None:
     trouble = trouble_of(pod, ctx.now)
-    if trouble and trouble.reason == "CrashLoop":
+    if trouble and trouble.reason == PodProblem.CRASH_LOOP:
         line = telling_line(ctx, pod, trouble.container)
         return trouble._replace(message=f"{trouble.message}: {line}") if line else trouble
     if dig(pod, "status", "phase") != "Pending" or (trouble and trouble.container):
@@ -34,7 +34,7 @@ def explain(ctx: Pass, pod: Object) -> Trouble | None:
     elif age >= _SLOW_START_SECONDS:
         message = _latest_event(ctx, pod, "FailedMount")
         if message:
-            return Trouble("FailedMount", message, message.endswith("not found"))
+            return Trouble(PodProblem.FAILED_MOUNT, message, message.endswith("not found"))
     return trouble
 
 
@@ -57,7 +57,7 @@ def _unbound_claim(ctx: Pass, pod: Object, age: float) -> Trouble | None:
         cause = _latest_event(ctx, claim, "ProvisioningFailed", "FailedBinding")
         if cause:
             plain = cause.endswith("not found") or age >= _SLOW_START_SECONDS
-            return Trouble("UnboundClaim", f"claim {name} is not bound: {cause}", plain)
+            return Trouble(PodProblem.UNBOUND_CLAIM, f"claim {name} is not bound: {cause}", plain)
     return None
 
 

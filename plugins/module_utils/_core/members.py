@@ -21,18 +21,13 @@ from .._kube.api_error import raise_if_forbidden
 from .._kube.reading import concurrently
 from .._kube.streams import execute
 from .._sql.errors import SqlError
-from .context import Pass
-from .decisions.crash_report import (
-    GUARD_CONTAINER,
-    HOLDING,
-    INSPECT,
-    RECOVERY_MARKER,
-    read_crash_report,
-)
+from .context import MEMBERS, Pass
+from .decisions.crash_report import GUARD_CONTAINER, HOLDING, RECOVERY_MARKER, read_crash_report
 from .decisions.members import IN_PRIMARY, Member, Phase, Position
 from .decisions.pod_trouble import container_statuses, is_hanging, trouble_of
 from .manifests import names
-from .manifests.volumes import DATA_VOLUME
+from .manifests.parts import DATA_VOLUME
+from .script_texts import INSPECT_MEMBER
 from .sessions import session
 
 LOG_LINES = 400
@@ -41,10 +36,7 @@ _EXEC_SECONDS = 5
 
 def members(ctx: Pass) -> list[Member]:
     """Every member that has a pod or should have one, asked once in a pass."""
-    if "members" not in ctx.shared:
-        ctx.shared["members"] = ask_members(ctx)
-    found: list[Member] = ctx.shared["members"]
-    return found
+    return ctx.once(MEMBERS, lambda: ask_members(ctx))
 
 
 def ask_members(ctx: Pass) -> list[Member]:
@@ -151,7 +143,9 @@ def _inspect(ctx: Pass, member: Member, pod: Object | None) -> Member:
         log = ctx.client.logs(pod, container, tail=LOG_LINES if member.container else 1)
         if not member.container and HOLDING not in log:
             return member
-        volume = execute(ctx.client, pod, container, ["sh", "-c", INSPECT], timeout=_EXEC_SECONDS)
+        volume = execute(
+            ctx.client, pod, container, ["sh", "-c", INSPECT_MEMBER], timeout=_EXEC_SECONDS
+        )
     except PxcError as error:
         raise_if_forbidden(error)
         return member

@@ -15,6 +15,8 @@ class Change(NamedTuple):
     text: str
     diff: Object | None = None
     paths: tuple[str, ...] = ()
+    # The kind and the name of the object, if one was applied.
+    subject: str = ""
 
 
 @dataclass

@@ -69,7 +69,6 @@ def without_secrets(ctx: Pass, text: str) -> str:
 
 def _put(ctx: Pass, desired: Object, done: str, live: Object | None) -> None:
     # A replacement carries the version that was read, so it cannot undo an edit made since.
-    send = ctx.client.replace if live else ctx.client.create
-    ctx.act(done, lambda: ctx.snapshot.put(send(desired)))
+    (ctx.replace if live else ctx.create)(desired, done)
     if ctx.dry:
-        ctx.snapshot.put(desired)
+        ctx.assume(desired)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import closing, suppress
 
-from .._base import kinds
+from .._base import kinds, state_keys
 from .._base.errors import PxcError
 from .._base.objects import Object, dig, is_ready, is_terminating, name_of
 from .._base.x509 import read_tls_files
@@ -13,7 +13,7 @@ from .._kube.streams import open_socket
 from .._sql import proxysql
 from .._sql.connection import connect
 from .._sql.errors import ACCESS_DENIED, SqlError
-from .._sql.server_identity import SERVED, Identity
+from .._sql.server_identity import Identity
 from .._sql.session import Session
 from .context import Pass
 from .decisions.system_passwords import SystemPasswords
@@ -28,13 +28,14 @@ _ADMIN_PORT = 33062
 
 def session(ctx: Pass, pod: Object, user: str = "operator") -> Session:
     """A session that lasts for the pass. So does a failure: a frozen pod is awaited once."""
-    key = ("sql", pod["metadata"]["uid"], user)
-    if key not in ctx.shared:
+
+    def log_in() -> Session | SqlError:
         try:
-            ctx.shared[key] = ctx.cleanup.enter_context(closing(_log_in(ctx, pod, user)))
+            return ctx.cleanup.enter_context(closing(_log_in(ctx, pod, user)))
         except SqlError as error:
-            ctx.shared[key] = error
-    found: Session | SqlError = ctx.shared[key]
+            return error
+
+    found = ctx.once(("sql", pod["metadata"]["uid"], user), log_in)
     if isinstance(found, SqlError):
         raise found
     return found
@@ -158,4 +159,4 @@ def _identity(ctx: Pass) -> Identity | None:
         if secret := ctx.get(kinds.SECRET, name):
             with suppress(PxcError):
                 stored.append(read_tls_files(secret))
-    return Identity(stored, ctx.recall(SERVED, []))
+    return Identity(stored, ctx.recall(state_keys.CERTIFICATES_SERVED))

@@ -6,10 +6,11 @@ from collections.abc import Collection
 
 from .._base import kinds
 from .._base.objects import Object, describe, is_terminating, name_of, ordinal_of
+from .._base.reasons import Reason
 from .._spec.problems import invalid_cluster
 from .context import Pass
 from .decisions.claim_templates import kept_templates
-from .decisions.pod_trouble import trouble_of
+from .decisions.pod_trouble import PodProblem, trouble_of
 from .maintenance import closed_until
 from .manifests.ineffective import ineffective_settings
 from .manifests.services import MEMBER_SERVICE, fixed_setting, services, with_ignored_metadata
@@ -50,7 +51,7 @@ def apply_services(ctx: Pass, component: str) -> None:
         live = ctx.get(kinds.SERVICE, name_of(service))
         if live and ctx.owns(live) and (setting := fixed_setting(service, live)):
             ctx.warning(
-                "ServiceKept",
+                Reason.SERVICE_KEPT,
                 f"{describe(live)} is left as it is, since {setting} cannot change. "
                 "Delete it to have it made again, with a new address",
             )
@@ -71,7 +72,7 @@ def _broken_pods(ctx: Pass, component: str) -> list[Object]:
         for pod in ctx.pods(component)
         if is_outdated(ctx, pod, component)
         and (trouble := trouble_of(pod, ctx.now))
-        and trouble.reason != "NodeUnreachable"
+        and trouble.reason != PodProblem.NODE_UNREACHABLE
     ]
 
 
@@ -89,7 +90,7 @@ def _kept_claim_templates(ctx: Pass, component: str, desired: Object, live: Obje
         raise invalid_cluster(ctx.name, *kept.refused)
     if kept.unapplied:
         ctx.warning(
-            "ClaimTemplateKept",
+            Reason.CLAIM_TEMPLATE_KEPT,
             f"{', '.join(kept.unapplied)}: not applied, since Kubernetes does not let the claim "
             f"templates of StatefulSet {name_of(live)} change",
         )

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from .._base import kinds
+from .._base import kinds, state_keys
 from .._base.kinds import Kind
 from .._base.objects import Object
 from .._base.release import RELEASE
 from .._core.context import Pass
-from .._core.decisions import tls_mode
 from .._core.decisions.effective_spec import effective_cluster
 from .._core.decisions.ownership import is_labelled_for
 from .._core.manifests import names
@@ -30,14 +29,14 @@ _ONLY_ON_OPENSHIFT = Kind(
 
 def reconcile(ctx: Pass) -> None:
     # The timings are noted last, so a run that dies here leaves all of it to the next.
-    if ctx.recall("timings") is None:
+    if ctx.recall(state_keys.TIMINGS) is None:
         if ctx.client.serves(_ONLY_ON_OPENSHIFT):
-            ctx.remember("platform", "openshift")
+            ctx.remember(state_keys.PLATFORM, "openshift")
         live = live_workload(ctx, "pxc")
-        ctx.remember("timings", _keep_what_runs(ctx, live) if live else "fast")
+        ctx.remember(state_keys.TIMINGS, _keep_what_runs(ctx, live) if live else "fast")
         ctx.declared = parse_cluster(ctx.resource | {"status": ctx.status})
         ctx.cluster = effective_cluster(ctx.declared, ctx.status)
-    ctx.remember("release", RELEASE)
+    ctx.remember(state_keys.RELEASE, RELEASE)
 
 
 def _keep_what_runs(ctx: Pass, live: Object) -> Timings:
@@ -46,17 +45,17 @@ def _keep_what_runs(ctx: Pass, live: Object) -> Timings:
     ours = [obj for obj in workloads if obj and is_labelled_for(obj, ctx.name)]
     running = rediscovery.containers_of(list(map(_pod_spec, ours)))
     declared, former = ctx.declared, _former_cluster(ctx)
-    ctx.remember("initImage", rediscovery.init_image(running, declared, former))
+    ctx.remember(state_keys.INIT_IMAGE, rediscovery.init_image(running, declared, former))
     if not was_applied_here(live):
         return "percona"
     if mode := rediscovery.tls_mode(_pod_spec(live), declared):
-        ctx.remember(tls_mode.MEMORY, mode.value)
+        ctx.remember(state_keys.TLS_MODE, mode.value)
     if rediscovery.has_forced_guard(_pod_spec(live), declared, former):
-        ctx.remember("foundingGuard", True)
+        ctx.remember(state_keys.FOUNDING_GUARD, True)
     if chosen := rediscovery.chosen_images(running, declared, former):
         named = {part: getattr(declared.spec, part).image for part in chosen}
-        ctx.remember("imagesChosenOver", named)
-        ctx.remember("images", chosen)
+        ctx.remember(state_keys.IMAGES_CHOSEN_OVER, named)
+        ctx.remember(state_keys.IMAGES, chosen)
     wait_for_schedule(ctx)
     choices: tuple[Timings, ...] = ("fast", "percona")
     return rediscovery.closest_timings(running, {t: _containers_with(ctx, t) for t in choices})

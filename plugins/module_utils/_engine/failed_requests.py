@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from .._base import kinds
 from .._base.errors import PxcError
 from .._base.objects import Object, annotations_of, describe, dig, is_terminating, name_of
+from .._base.reasons import Reason
 from .._base.requests import FAILED, is_finished, state_of
 from .._core.context import Pass
 from .._features.backups.steps import backups
@@ -29,26 +30,28 @@ def follow_requests(client: Client, stored: Iterable[Applied]) -> None:
             _annotate(client, live, "true")
 
 
-def recall_failures(ctx: Pass, documents: Iterable[Object], *, check_mode: bool) -> None:
+def recall_failures(
+    ctx: Pass, client: Client, documents: Iterable[Object], *, check_mode: bool
+) -> None:
     """Of the requests that had failed before this run, and are still in its files."""
     given = {describe(d) for d in documents if d["metadata"]["namespace"] == ctx.namespace}
     for request in _failures(ctx) if given else []:
         if describe(request) in given and check_mode:
-            ctx.blocked("RequestFailed", f"{_cause(request)}. {_ADVICE}")
+            ctx.blocked(Reason.REQUEST_FAILED, f"{_cause(request)}. {_ADVICE}")
         elif describe(request) in given:
-            _annotate(ctx.client, request, "true")
+            _annotate(client, request, "true")
 
 
 def unreported_failures(ctx: Pass) -> list[Object]:
     return [request for request in _failures(ctx) if _OWED in annotations_of(request)]
 
 
-def report_failures(ctx: Pass) -> None:
+def report_failures(ctx: Pass, client: Client) -> None:
     """For when the cluster is settled, so that no failure stands in the way of a repair."""
     causes = ""
     for request in unreported_failures(ctx):
         causes += f"\n- {_cause(request)}"
-        _annotate(ctx.client, request, None)
+        _annotate(client, request, None)
     if causes:
         raise PxcError(f"cluster {ctx.name} is settled, but:{causes}\n{_ADVICE}")
 

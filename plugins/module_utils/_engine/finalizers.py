@@ -7,6 +7,7 @@ from contextlib import nullcontext
 
 from .._base import kinds
 from .._base.objects import Object, dig, finalizers_of, name_of, unchanged_since_read
+from .._base.reasons import Reason
 from .._core.context import Pass
 from .._core.decisions.ownership import check_ownership
 from .._core.manifests.secrets import is_generated
@@ -31,7 +32,7 @@ def reconcile(ctx: Pass) -> None:
         return
     if _members_stay(ctx):
         ctx.warning(
-            "CleanUpSkipped",
+            Reason.CLEAN_UP_SKIPPED,
             f"StatefulSet {ctx.name}-pxc does not go with the resource, so nothing else is deleted",
         )
     elif _stop_pods(ctx):
@@ -117,7 +118,7 @@ def _stop_pods(ctx: Pass) -> bool:
         finish_stopping(ctx)
     running = [name_of(pod) for pod in ctx.pods("pxc")]
     if running:
-        ctx.waiting("Stopping", f"{running[-1]} is to stop")
+        ctx.waiting(Reason.STOPPING, f"{running[-1]} is to stop")
     return not running
 
 

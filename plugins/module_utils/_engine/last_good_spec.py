@@ -15,6 +15,7 @@ from typing import NamedTuple
 from .._base import kinds
 from .._base.kinds import Kind, Lookup
 from .._base.objects import Object, dig, is_owned_by, name_of
+from .._base.reasons import Reason
 from .._core.context import Pass
 from .._core.manifests.labels import cluster_labels
 from .._core.manifests.parts import manifest
@@ -70,7 +71,7 @@ def keep_spec(ctx: Pass) -> None:
     packed = gzip.compress(json.dumps(accepted._asdict()).encode(), mtime=0)
     if len(packed) > _MOST_BYTES:
         ctx.warning(
-            "SpecTooLarge", "no copy of the spec is kept, so a refused edit stops all passes"
+            Reason.SPEC_TOO_LARGE, "no copy of the spec is kept, so a refused edit stops all passes"
         )
         # An older copy must not come back into force.
         ctx.prune([ctx.get(kinds.CONFIG_MAP, _name(ctx.resource))])

@@ -67,7 +67,7 @@ def _changed_fields(ctx: Pass, component: str) -> list[str]:
     paths = [
         path.removeprefix(_TEMPLATE).removeprefix("spec.")
         for change in ctx.report.changes
-        if change.text.endswith(subject)
+        if change.subject == subject
         for path in change.paths
         if path.startswith(_TEMPLATE)
     ]

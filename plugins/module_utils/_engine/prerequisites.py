@@ -9,6 +9,7 @@ from typing import Any
 from .._base import kinds
 from .._base.kinds import Kind
 from .._base.objects import Object, annotations_of, dig, name_of
+from .._base.reasons import Reason
 from .._core.context import Pass
 from .._core.manifests import names
 from .._core.workloads import live_workload
@@ -37,7 +38,7 @@ def _check_secrets(ctx: Pass, workload: Object) -> None:
     for name in sorted(set(_required_secrets(workload["spec"]["template"])) - ours):
         if ctx.get(kinds.SECRET, name) is None:
             needs = f"the pods of {name_of(workload)} need Secret {name}"
-            ctx.blocked("SecretMissing", f"{needs}, which does not exist")
+            ctx.blocked(Reason.SECRET_MISSING, f"{needs}, which does not exist")
 
 
 def _required_secrets(node: Any) -> Iterator[str]:
@@ -59,7 +60,9 @@ def _check_storages(ctx: Pass) -> None:
         secret = store and store.credentials_secret
         if secret and ctx.get(kinds.SECRET, secret) is None:
             report = ctx.blocked if name in in_use else ctx.warning
-            report("SecretMissing", f"storage {name} needs Secret {secret}, which does not exist")
+            report(
+                Reason.SECRET_MISSING, f"storage {name} needs Secret {secret}, which does not exist"
+            )
 
 
 def _check_classes(ctx: Pass, workload: Object, given: Sequence[Object]) -> None:
@@ -72,7 +75,9 @@ def _check_classes(ctx: Pass, workload: Object, given: Sequence[Object]) -> None
         if None in claims and not _can_provide(ctx, wanted, given):
             lack = f"StorageClass {wanted}, which does not exist" if wanted else "a default class"
             lack = "volumes without a class" if wanted == "" else lack
-            ctx.blocked("UnboundClaim", f"the claims {prefix}-* need {lack}, and no volume fits")
+            ctx.blocked(
+                Reason.UNBOUND_CLAIM, f"the claims {prefix}-* need {lack}, and no volume fits"
+            )
 
 
 def _can_provide(ctx: Pass, wanted: str | None, given: Sequence[Object]) -> bool:

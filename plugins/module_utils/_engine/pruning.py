@@ -5,10 +5,8 @@ Those are the claims that Kubernetes makes, and what Percona's operator or an ol
 
 from __future__ import annotations
 
-from functools import partial
-
 from .._base import kinds
-from .._base.objects import Object, describe, is_terminating, labels_of
+from .._base.objects import describe, is_terminating, labels_of
 from .._core.context import Pass
 from .._core.manifests.labels import cluster_labels
 from .._core.manifests.pruning import missing_marks
@@ -26,9 +24,5 @@ def reconcile(ctx: Pass) -> None:
         # In a plan, an object that is yet to be created has no UID.
         exists = "uid" in live["metadata"] and not is_terminating(live)
         if exists and ours <= labels_of(live).items() and missing_marks(live):
-            ctx.act(f"marked {describe(live)} as not to be pruned", partial(_mark, ctx, live))
-
-
-def _mark(ctx: Pass, live: Object) -> None:
-    metadata = {"uid": live["metadata"]["uid"], "annotations": missing_marks(live)}
-    ctx.snapshot.put(ctx.client.patch(live, {"metadata": metadata}))
+            metadata = {"uid": live["metadata"]["uid"], "annotations": missing_marks(live)}
+            ctx.patch(live, {"metadata": metadata}, f"marked {describe(live)} as not to be pruned")

@@ -9,15 +9,16 @@ from .._base.errors import PxcError
 from .._base.kinds import Kind, Lookup
 from .._base.objects import Object, describe, dig, name_of
 from .._core.decisions.effective_spec import effective_cluster
-from .._core.manifests.cron_jobs import Program
 from .._core.manifests.ineffective import ineffective_settings
 from .._core.manifests.services import services
 from .._core.manifests.workload import disruption_budget
 from .._features.backups.manifests.schedules import schedule_objects
 from .._features.backups.manifests.templates import backup_objects
+from .._features.backups.program import backup_program
 from .._features.binlogs.manifests.collector import collector_objects
 from .._features.config.manifests.config_maps import config_maps
 from .._features.drills.manifests.setup import drill_schedule_objects
+from .._features.drills.program import drill_program
 from .._features.members.manifests import stateful_set as pxc
 from .._features.monitoring.manifests.exporter import monitoring_objects
 from .._features.pmm.manifests import pmm_warnings
@@ -40,9 +41,7 @@ class Rendering:
     warnings: list[str] = field(default_factory=list)
 
 
-def render(
-    bundle: Bundle, backup_program: Program, drill_program: Program, *, cert_manager: bool
-) -> Rendering:
+def render(bundle: Bundle, *, cert_manager: bool) -> Rendering:
     """The bundle's other documents count as existing, and are not repeated."""
     clusters = {_place(resource): parse_cluster(resource) for resource in bundle.clusters}
     result = Rendering()
@@ -60,9 +59,9 @@ def render(
                 result.objects += services(declared, component)
                 _add_workload(result, cluster, component, lookup)
         if strategies.backups != "ignore":
-            result.objects += schedule_objects(cluster, backup_program)
+            result.objects += schedule_objects(cluster, backup_program())
             result.objects += collector_objects(cluster, lookup)
-            result.objects += drill_schedule_objects(cluster, lookup, drill_program)
+            result.objects += drill_schedule_objects(cluster, lookup, drill_program())
         if strategies.monitoring != "ignore":
             result.objects += monitoring_objects(cluster)
     for request in bundle.requests:

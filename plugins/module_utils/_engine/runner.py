@@ -9,9 +9,10 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 from typing import NamedTuple
 
-from .._base import kinds
+from .._base import kinds, state_keys
 from .._base.errors import PxcError
 from .._base.objects import Object, dig, is_terminating, name_of, uid_of
+from .._base.reasons import Reason
 from .._base.release import RELEASE, is_newer_release
 from .._core.context import Pass, RecordLostError
 from .._core.decisions.findings import Finding
@@ -45,8 +46,6 @@ _ALWAYS_READ = (
 )
 _LOST_RACE = (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT)
 _OPENING: list[Step] = [adoption.reconcile, hold_for_restore, *OPENING]
-
-INVALID_SPEC, RECORD_LOST = "InvalidSpec", "RecordLost"
 
 
 class _Basis(NamedTuple):
@@ -84,13 +83,13 @@ def run_pass(client: Client, name: str, namespace: str, *, role: str | None = No
                     _ctx, basis = _judge(client, latest, role)
                 ctx = _run_for_real(client, latest, basis, role)
                 if role is None:
-                    publish(ctx)
+                    publish(ctx, client)
         except LeaseHeld as held:
             ctx.report.changes.clear()
             ctx.report.blocked.clear()
-            ctx.report.waiting.insert(0, Finding("AnotherRun", str(held)))
+            ctx.report.waiting.insert(0, Finding(Reason.ANOTHER_RUN, str(held)))
     elif role is None:
-        publish(ctx)
+        publish(ctx, client)
     return ctx
 
 
@@ -160,7 +159,7 @@ def _run_for_real(client: Client, resource: Object, basis: _Basis, role: str | N
         resource = read_cluster(client, name_of(resource), resource["metadata"]["namespace"])
         ctx = _open(client, resource, basis, _read(client, resource), dry=False)
         ctx.forgetful = True
-        ctx.blocked(RECORD_LOST, str(lost))
+        ctx.blocked(Reason.RECORD_LOST, str(lost))
     with ctx.cleanup:
         _take_steps(ctx, "resources", _OPENING)
         if role in (None, "pxc"):
@@ -174,7 +173,13 @@ def _recover_only(ctx: Pass) -> None:
     """Recovery keeps its place beside the volumes, and needs no status."""
     live = live_workload(ctx, "pxc")
     managed = ctx.declared.spec.extensions.strategies.pxc != "ignore"
-    if live and managed and ctx.owns(live) and live["spec"]["replicas"] and not ctx.recall("holds"):
+    if (
+        live
+        and managed
+        and ctx.owns(live)
+        and live["spec"]["replicas"]
+        and not ctx.recall(state_keys.HOLDS)
+    ):
         recover(ctx, live)
         keep_history(ctx, live)
 
@@ -187,10 +192,12 @@ def _open(
     parse = finalizers.lenient_cluster if is_terminating(resource) else parse_cluster
     ctx = Pass(client, resource, parse(resource), dry=dry, snapshot=snapshot)
     if basis.refusal:
-        ctx.blocked(INVALID_SPEC, f"{basis.refusal}\nIt is kept running by its last good spec")
+        ctx.blocked(
+            Reason.INVALID_SPEC, f"{basis.refusal}\nIt is kept running by its last good spec"
+        )
     elif basis.spec:
         message = "another CRD dropped spec.extensions. It stays in force: apply the resource again"
-        ctx.warning("ExtensionsDropped", message)
+        ctx.warning(Reason.EXTENSIONS_DROPPED, message)
     return ctx
 
 
@@ -208,7 +215,7 @@ def _run(
         if is_terminating(resource):
             _take_steps(ctx, "teardown", [*FINALIZERS, finalizers.reconcile])
         elif ctx.declared.spec.extensions.suspend:
-            ctx.warning("Suspended", "spec.extensions.suspend is true, so nothing is changed")
+            ctx.warning(Reason.SUSPENDED, "spec.extensions.suspend is true, so nothing is changed")
         else:
             _take_steps(ctx, "resources", [*_OPENING, *([keep_spec] if basis.accepted else [])])
             for name in [role] if role else ROLES:
@@ -237,24 +244,26 @@ def _take_steps(ctx: Pass, role: str, steps: Sequence[Step]) -> None:
             raise
         except SpecError as clash:
             # Even the last good spec can clash with what has changed around it.
-            told = [found.message for found in ctx.report.blocked if found.reason == INVALID_SPEC]
+            told = [
+                found.message for found in ctx.report.blocked if found.reason == Reason.INVALID_SPEC
+            ]
             if not told:
                 raise
             if str(clash) not in told[0]:
-                ctx.blocked(INVALID_SPEC, str(clash))
+                ctx.blocked(Reason.INVALID_SPEC, str(clash))
         except NameClashError as clash:
             if ctx.dry and not _has_started(ctx):
                 raise
-            ctx.blocked("NameClash", str(clash))
+            ctx.blocked(Reason.NAME_CLASH, str(clash))
         except ApiError as error:
             if error.lacks_permission:
                 raise
             passing = error.passing or error.status in _LOST_RACE
-            (ctx.waiting if passing else ctx.blocked)("ApiError", str(error))
+            (ctx.waiting if passing else ctx.blocked)(Reason.API_ERROR, str(error))
         except SqlError as error:
-            (ctx.blocked if error.is_refusal else ctx.waiting)("SqlError", str(error))
+            (ctx.blocked if error.is_refusal else ctx.waiting)(Reason.SQL_ERROR, str(error))
         except PxcError as error:
-            ctx.blocked("ReconcileFailed", str(error))
+            ctx.blocked(Reason.RECONCILE_FAILED, str(error))
 
 
 def _has_started(ctx: Pass) -> bool:
@@ -263,7 +272,7 @@ def _has_started(ctx: Pass) -> bool:
 
 
 def _refuse_newer_state(resource: Object) -> None:
-    release = dig(resource, "status", "extensions", "release", default=RELEASE)
+    release = state_keys.RELEASE.read(dig(resource, "status", default={})) or RELEASE
     if is_newer_release(release):
         raise PxcError(
             f"cluster {name_of(resource)} was last changed by pxc.k8s {release}, and this is "
@@ -285,7 +294,7 @@ def publishing_refusals(
 
 
 def _publish_refusal(client: Client, resource: Object, refusal: PxcError) -> None:
-    reason = INVALID_SPEC if isinstance(refusal, SpecError) else "NameClash"
+    reason = Reason.INVALID_SPEC if isinstance(refusal, SpecError) else Reason.NAME_CLASH
     status = copy.deepcopy(dig(resource, "status", default={}))
     generation, now = resource["metadata"]["generation"], datetime.now(UTC)
     write_problems(status, [Finding(reason, str(refusal))], now=now, generation=generation)

@@ -7,23 +7,22 @@ import time
 from collections.abc import Callable
 
 from .._base.errors import PxcError
+from .._base.reasons import Reason
 from .._core.context import Pass
-from .._core.decisions.members import RECOVERING
 from .._core.task import Task
 from .._kube.client import ApiError
 from .._kube.events import post_event
 from .failed_requests import report_failures
 from .pause import pause_until_change
-from .runner import INVALID_SPEC, RECORD_LOST, read_cluster, run_pass
+from .runner import read_cluster, run_pass
 from .targets import Journal
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.5, 4
 # A pod that was just replaced or corrected can still show its old trouble for a pass.
 _PASSES_TO_BE_SURE = 2
-_RESTORING = "Restoring"
-_MAY_UNBLOCK = (RECOVERING, _RESTORING, "ExpandingVolumes")
+_MAY_UNBLOCK = (Reason.RECOVERING, Reason.RESTORING, Reason.EXPANDING_VOLUMES)
 # A pass keeps the cluster alive in spite of these, so a run fails only once that is done.
-_NO_HINDRANCE = (INVALID_SPEC, RECORD_LOST)
+_NO_HINDRANCE = (Reason.INVALID_SPEC, Reason.RECORD_LOST)
 
 
 class UnsettledError(PxcError):
@@ -60,7 +59,7 @@ def settle(
         report = ctx.report
         if until(ctx) if until else report.settled:
             if fails_for_requests and not until:
-                report_failures(ctx)
+                report_failures(ctx, task.client)
             return ctx
         recovering = any(found.reason in _MAY_UNBLOCK for found in report.waiting)
         carries_on = report.waiting and all(f.reason in _NO_HINDRANCE for f in report.blocked)
@@ -77,7 +76,7 @@ def settle(
         if pending or not report.due:
             # A slow pass means a busy machine or API server, which looking harder will not help.
             pause = min(max(_SHORTEST_PAUSE, 2 * (time.monotonic() - started)), _LONGEST_PAUSE)
-            if any(found.reason == _RESTORING for found in report.waiting):
+            if any(found.reason == Reason.RESTORING for found in report.waiting):
                 pause_until_change(ctx, pause)
             else:
                 time.sleep(pause)
@@ -101,7 +100,7 @@ def settle_briefly(
     except ApiError as error:
         # A refusal ends a pass before it writes status, and nobody is watching this run.
         resource = read_cluster(task.client, name, namespace)
-        post_event(task.client, resource, "RunFailed", str(error), warning=True)
+        post_event(task.client, resource, Reason.RUN_FAILED, str(error), warning=True)
         raise
 
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 from datetime import timedelta
 from http import HTTPStatus
 
-from .._base import kinds
+from .._base import kinds, state_keys
 from .._base.objects import Object, dig, is_ready, is_terminating, name_of
+from .._base.reasons import Reason
 from .._core.context import Pass
 from .._core.decisions.findings import Finding
 from .._core.decisions.members import SERVING
 from .._core.decisions.ownership import is_labelled_for
+from .._core.decisions.pod_trouble import PodProblem
 from .._core.diagnosis import explain
 from .._core.maintenance import closed_until
 from .._core.manifests import names
@@ -18,14 +20,7 @@ from .._core.manifests.labels import component_labels
 from .._core.members import is_outdated, members
 from .._core.workloads import WORKLOADS, is_observed, is_serving, live_workload
 from .._features.health.check import health
-from .._features.health.decisions.verdict import (
-    DISK_FULL,
-    MEMBER_DOWN,
-    NO_PRIMARY,
-    PROXY_DOWN,
-    Fault,
-    Health,
-)
+from .._features.health.decisions.verdict import Fault, Health
 from .._features.lineage.record import note_progress
 from .._kube.client import ApiError, Client
 from .._kube.events import post_event
@@ -38,7 +33,12 @@ def assess(ctx: Pass) -> Health:
     """Work the state of the pods and servers into the report and into `ctx.status`."""
     now = health(ctx)
     # The pods' own state, or a step of the pass, says more about these.
-    told = {MEMBER_DOWN, PROXY_DOWN, NO_PRIMARY, *(found.reason for found in ctx.report.blocked)}
+    told = {
+        Reason.MEMBER_DOWN,
+        Reason.PROXY_DOWN,
+        Reason.NO_PRIMARY,
+        *(found.reason for found in ctx.report.blocked),
+    }
     faults = [fault for fault in now.faults if fault.reason not in told]
     for fault in faults:
         _report_fault(ctx, fault, now)
@@ -49,6 +49,8 @@ def assess(ctx: Pass) -> Health:
     }
     ctx.status["host"] = _host(ctx, workloads)
     _note_version(ctx)
+    for key in state_keys.RETIRED:
+        ctx.status.get("extensions", {}).pop(key, None)
     report = ctx.report
     if now.outage and not (report.blocked or report.waiting):
         ctx.waiting(now.outage.reason, now.outage.cause)
@@ -66,23 +68,23 @@ def assess(ctx: Pass) -> Health:
     return now
 
 
-def publish(ctx: Pass, *, note_every: timedelta | None = None) -> None:
+def publish(ctx: Pass, client: Client, *, note_every: timedelta | None = None) -> None:
     """Write status if it differs. Events go with a change of status, so rest costs nothing."""
     before = dig(ctx.resource, "status", default={})
-    changed = write_status(ctx.client, ctx.resource, ctx.status)
+    changed = write_status(client, ctx.resource, ctx.status)
     # The last pass of a run always notes the position, so that the next run has nothing to write.
     usual = timedelta() if ctx.report.settled else _NOTE_WHILE_WAITING
     with ctx.cleanup:
-        note_progress(ctx, at_most_every=note_every or usual)
+        note_progress(ctx, client, at_most_every=note_every or usual)
     if not (changed or ctx.report.due):
         return
     for reason, message in ctx.report.events:
-        post_event(ctx.client, ctx.resource, reason, message)
+        post_event(client, ctx.resource, reason, message)
     for reason, message in (*ctx.report.blocked, *ctx.report.warnings):
-        post_event(ctx.client, ctx.resource, reason, message, warning=True)
+        post_event(client, ctx.resource, reason, message, warning=True)
     if ctx.status.get("state") == "ready" != before.get("state"):
         generation = ctx.status["observedGeneration"]
-        post_event(ctx.client, ctx.resource, "Ready", f"generation {generation} is in service")
+        post_event(client, ctx.resource, Reason.READY, f"generation {generation} is in service")
 
 
 def write_status(client: Client, resource: Object, status: Object) -> bool:
@@ -103,7 +105,7 @@ def _report_fault(ctx: Pass, fault: Fault, now: Health) -> None:
     if not fault.lasting or ctx.report.changes:
         # What this pass has changed may be the cure.
         ctx.waiting(fault.reason, str(fault))
-    elif in_service and now.serves and fault.reason != DISK_FULL:
+    elif in_service and now.serves and fault.reason != Reason.DISK_FULL:
         ctx.warning(fault.reason, str(fault))
     elif in_service or not now.outage or now.outage.lasting:
         ctx.blocked(fault.reason, str(fault))
@@ -123,13 +125,15 @@ def _assess_workload(ctx: Pass, component: str, live: Object, reported: set[str]
     if outdated and _restarts_wait(ctx, component, len(outdated)):
         outdated = []
     if not is_observed(live):
-        ctx.waiting("Starting", f"StatefulSet {name_of(live)} has just changed")
+        ctx.waiting(Reason.STARTING, f"StatefulSet {name_of(live)} has just changed")
     elif len(pods) > size:
-        ctx.waiting("Scaling" if size else "Stopping", f"{name_of(pods[-1])} is to stop")
-    elif outdated and not any(found.reason == "RollingUpdate" for found in ctx.report.waiting):
-        ctx.waiting("RollingUpdate", f"{len(outdated)} {component} pods are still to restart")
+        ctx.waiting(Reason.SCALING if size else Reason.STOPPING, f"{name_of(pods[-1])} is to stop")
+    elif outdated and not any(
+        found.reason == Reason.ROLLING_UPDATE for found in ctx.report.waiting
+    ):
+        ctx.waiting(Reason.ROLLING_UPDATE, f"{len(outdated)} {component} pods are still to restart")
     elif len(pods) < size and len(serving) == len(pods):
-        ctx.waiting("Scaling", f"{len(pods)} of {size} {component} pods exist")
+        ctx.waiting(Reason.SCALING, f"{len(pods)} of {size} {component} pods exist")
     for pod in pods[:size]:
         if pod not in serving and name_of(pod) not in reported:
             _report_pod(ctx, pod, str(states.get(name_of(pod)) or f"{name_of(pod)} is starting"))
@@ -152,7 +156,7 @@ def _restarts_wait(ctx: Pass, component: str, count: int) -> bool:
         why = f"until the maintenance window opens at {opening}"
     else:
         return False
-    ctx.warning("RestartPending", f"{count} {component} pods keep their old template {why}")
+    ctx.warning(Reason.RESTART_PENDING, f"{count} {component} pods keep their old template {why}")
     return True
 
 
@@ -161,16 +165,18 @@ def _report_pod(ctx: Pass, pod: Object, state: str) -> None:
     told = any(state in found.message for found in ctx.report.waiting)
     if trouble is None or (told and not trouble.plain):
         if not told:
-            ctx.waiting("Starting", state)
+            ctx.waiting(Reason.STARTING, state)
         return
     # A proxy cannot be well before the members are, and an outdated pod is about to be replaced.
     component = pod["metadata"]["labels"]["app.kubernetes.io/component"]
     live = live_workload(ctx, component)
-    follows = component != "pxc" and trouble.reason == "CrashLoop" and not is_serving(ctx)
+    follows = component != "pxc" and trouble.reason == PodProblem.CRASH_LOOP and not is_serving(ctx)
     final = trouble.plain and not follows and live is not None and is_observed(live)
     # A plan cannot know whether its changes are the cure.
     final = final and not (ctx.dry and ctx.report.changes)
-    (ctx.blocked if final else ctx.waiting)(trouble.reason, f"{name_of(pod)}: {trouble.message}")
+    (ctx.blocked if final else ctx.waiting)(
+        Reason.named(trouble.reason), f"{name_of(pod)}: {trouble.message}"
+    )
 
 
 def _image(pod: Object, component: str) -> str:
@@ -189,7 +195,5 @@ def _host(ctx: Pass, workloads: dict[str, Workload]) -> str:
 
 
 def _note_version(ctx: Pass) -> None:
-    # Release 0.1.0 remembered here which members it had seen synced.
-    ctx.status.get("extensions", {}).pop("synced", None)
     if is_serving(ctx):
         ctx.status.setdefault("pxc", {})["version"] = members(ctx)[0].server

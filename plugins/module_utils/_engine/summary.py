@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .._base.objects import condition_of
+from .._base.reasons import Reason
 from .._core.context import Pass
 from .._core.manifests import names
 from .._core.task import Task
@@ -21,7 +22,7 @@ def _how_to_connect(ctx: Pass) -> list[str]:
     if spec.extensions.suspend or spec.pxc.size == 0:
         return [f"{ctx.name} is {'suspended' if spec.extensions.suspend else 'paused'}."]
     service = names.workload(ctx.cluster, ctx.cluster.proxy or "pxc")
-    read_only = condition_of({"status": ctx.status}, "Available").get("reason") == "ReadOnly"
+    read_only = condition_of({"status": ctx.status}, "Available").get("reason") == Reason.READ_ONLY
     kubectl = f"kubectl -n {namespace}"
     return [
         f"{ctx.name} is ready at {ctx.status.get('host') or service}:3306"

@@ -14,9 +14,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from .._base.objects import KUBECTL_ANNOTATION, Object, annotations_of, dig
+from .api import USER_AGENT
 from .desired import HASH_ANNOTATION, RECORD_PREFIX
 from .schema import Path, Schema
-from .transport import USER_AGENT
 
 _PERCONA = "percona-xtradb-cluster-operator"
 _KUBECTL = ("kubectl", "kubectl-client-side-apply")

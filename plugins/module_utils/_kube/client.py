@@ -5,14 +5,15 @@ from __future__ import annotations
 import builtins
 import json
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
-from urllib.parse import quote, urlencode
 
 from .._base.errors import PxcError
 from .._base.kinds import KNOWN_KINDS, POD, SECRET, Kind
 from .._base.objects import Object, dig, name_of
 from .api_error import ApiError
 from .auth import Access
+from .paths import collection_path, group_path, query_string, segment
 from .transport import Transport
 
 __all__ = ["ApiError", "Client"]
@@ -41,6 +42,9 @@ class Client:
 
     def close(self) -> None:
         self.transport.close()
+
+    def server_time(self) -> datetime:
+        return self.transport.server_time()
 
     # Kinds
 
@@ -125,7 +129,7 @@ class Client:
 
     def pod_path(self, pod: Object, subresource: str) -> str:
         namespace = dig(pod, "metadata", "namespace") or self.namespace
-        return f"{collection_path(POD, namespace)}/{_segment(name_of(pod))}/{subresource}"
+        return f"{collection_path(POD, namespace)}/{segment(name_of(pod))}/{subresource}"
 
     # Writing. An unknown field is an error, where the server would by default drop it.
 
@@ -193,7 +197,7 @@ class Client:
     ) -> Object:
         path = collection_path(kind, namespace or self.namespace)
         if method != "POST":
-            path += f"/{_segment(name)}"
+            path += f"/{segment(name)}"
         answer = self.transport.request(
             f"{verb} {kind.kind} {name}",
             method,
@@ -207,7 +211,7 @@ class Client:
     def _discover(self, api_version: str) -> dict[str, Kind]:
         if api_version not in self._served:
             try:
-                path = _group_path(api_version)
+                path = group_path(api_version)
                 listing = _parse(self.transport.request(f"discover {api_version}", "GET", path))
             except ApiError as error:
                 if error.status != 404:
@@ -226,24 +230,3 @@ def _parse(answer: bytes) -> Object:
         return dict(json.loads(answer))
     except (ValueError, TypeError):
         raise ApiError("The server's answer is not JSON. Is it a Kubernetes API server?") from None
-
-
-def _segment(name: str) -> str:
-    # Any of these would address a whole collection, or another object.
-    if name in ("", ".", "..") or "/" in name:
-        raise PxcError(f"{name!r} is not a valid Kubernetes name.")
-    return quote(name, safe=":")
-
-
-def _group_path(api_version: str) -> str:
-    root = "/apis/" if "/" in api_version else "/api/"
-    return root + "/".join(map(_segment, api_version.split("/", 1)))
-
-
-def collection_path(kind: Kind, namespace: str | None) -> str:
-    scope = f"/namespaces/{_segment(namespace)}" if kind.namespaced and namespace else ""
-    return f"{_group_path(kind.api_version)}{scope}/{kind.plural}"
-
-
-def query_string(parameters: Mapping[str, object]) -> str:
-    return "?" + urlencode({name: value for name, value in parameters.items() if value})

@@ -6,21 +6,21 @@ import hashlib
 
 from .._base import kinds
 from .._base.objects import Object, dig, name_of, timestamp
-from .client import ApiError, Client
-from .transport import USER_AGENT
+from .api import USER_AGENT, Api
+from .api_error import ApiError
 
 _LONGEST_MESSAGE = 1024
 
 
 def post_event(
-    client: Client, subject: Object, reason: str, message: str, *, warning: bool = False
+    client: Api, subject: Object, reason: str, message: str, *, warning: bool = False
 ) -> None:
     """Post an event, unless the API server still holds the same one for this subject."""
     uid = subject["metadata"]["uid"]
     namespace = dig(subject, "metadata", "namespace", default="default")
     digest = hashlib.sha256(f"{uid} {warning} {reason} {message}".encode()).hexdigest()
     name = f"{name_of(subject)[:200].rstrip('.-')}.{digest[:16]}"
-    now = timestamp(client.transport.server_time())
+    now = timestamp(client.server_time())
     event = {
         "apiVersion": "v1",
         "kind": "Event",

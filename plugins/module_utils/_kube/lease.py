@@ -124,12 +124,12 @@ class _Tenure:
         if not holder or not renewed or holder == self._identity or is_dead(holder):
             return
         duration = timedelta(seconds=dig(lease, "spec", "leaseDurationSeconds", default=0))
-        if self._client.transport.server_time() < datetime.fromisoformat(renewed) + duration:
+        if self._client.server_time() < datetime.fromisoformat(renewed) + duration:
             who = " ".join(holder.split()[:2])
             raise LeaseHeld(f"Another run ({who}) holds the Lease {name_of(lease)}.")
 
     def _now(self) -> str:
-        return self._client.transport.server_time().strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        return self._client.server_time().strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
 def _clocks() -> tuple[float, float]:

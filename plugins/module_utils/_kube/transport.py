@@ -15,6 +15,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from .._base.errors import PxcError
+from .api import USER_AGENT
 from .api_error import PASSING_STATUSES, ApiError, answer_kind, names_an_object, refusal
 from .auth import Access
 
@@ -24,8 +25,6 @@ with suppress(ImportError):
     from kubernetes.client.rest import RESTClientObject
     from urllib3._collections import HTTPHeaderDict
 
-# The API server records this as the manager of the fields that we write.
-USER_AGENT = "pxc.k8s"
 CONNECTIONS = 8
 CONNECT_SECONDS = 5
 ANSWER_SECONDS = 40

@@ -9,7 +9,8 @@ from collections.abc import Generator, Iterator
 
 from .._base.kinds import Kind
 from .._base.objects import Object
-from .client import PAGE_SIZE, ApiError, Client, collection_path, query_string
+from .client import PAGE_SIZE, ApiError, Client
+from .paths import collection_path, query_string
 
 # Not the API server's: events may have been missed, and every object follows as ADDED.
 RESET = "RESET"

@@ -14,6 +14,7 @@ from typing import Any
 from .._base import kinds
 from .._base.errors import PxcError
 from .._base.objects import Object, dig, is_terminating, name_of
+from .._base.reasons import Reason
 from .._base.requests import is_finished
 from .._core.context import Pass
 from .._core.decisions.ownership import NameClashError
@@ -42,7 +43,7 @@ def look_at(client: Client, key: Key, when_calm: Callable[[Pass], None]) -> Verd
         if resource is None:
             return Verdict(exists=False)
         # Status is Percona's to write.
-        post_event(client, resource, "ManagedByPercona", str(error), warning=True)
+        post_event(client, resource, Reason.MANAGED_BY_PERCONA, str(error), warning=True)
         return Verdict(pending=str(error))
     if resource is None:
         for restore in _naming(key.name, client.list(kinds.RESTORE, key.namespace)):
@@ -68,7 +69,7 @@ def _look_at_cluster(
     if report.due:
         # Only a note in status is due, which needs the cluster's Lease but no role.
         return _verdict(_pass_here(client, key))
-    publish(ctx, note_every=_NOTE_EVERY)
+    publish(ctx, client, note_every=_NOTE_EVERY)
     if report.settled and ctx.pods("pxc"):
         when_calm(ctx)
     return _verdict(ctx)

@@ -20,7 +20,7 @@ from .._sql.errors import SqlError
 class Pulse:
     def __init__(self, ctx: Pass) -> None:
         """`ctx` is a pass that has ended. Nothing of it is kept."""
-        ctx.shared.clear()
+        ctx.forget_all()
         with ctx.cleanup:
             self._sessions = {name_of(pod): session(ctx, pod) for pod in ctx.pods("pxc")}
             for member in self._sessions.values():

@@ -51,5 +51,5 @@ def _pending(client: Client, setup: Installation) -> str:
 def _state_of(client: Client, pod: Object) -> str:
     if is_terminating(pod):
         return f"{name_of(pod)} is stopping"
-    trouble = trouble_of(pod, client.transport.server_time())
+    trouble = trouble_of(pod, client.server_time())
     return f"{name_of(pod)}: {trouble.message}" if trouble else f"{name_of(pod)} is starting"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .._base import kinds
+from .._base import kinds, state_keys
 from .._base.objects import Object, dig
 from .cluster_rules import rule_problems
 from .cluster_spec import ClusterSpec, Platform
@@ -46,9 +46,11 @@ def parse_cluster(resource: Object, *, any_name: bool = False) -> Cluster:
     name_check = check_name if any_name else _check_name
     given, problems = read_spec(kinds.CLUSTER, ClusterSpec, resource, name_check=name_check)
     version = parse_version(given.cr_version)
-    recorded = dig(resource, "status", "extensions", default={})
-    timings: Timings = "percona" if recorded.get("timings") == "percona" else "fast"
-    platform: Platform = "openshift" if recorded.get("platform") == "openshift" else "kubernetes"
+    recorded = dig(resource, "status", default={})
+    timings: Timings = "percona" if state_keys.TIMINGS.read(recorded) == "percona" else "fast"
+    platform: Platform = (
+        "openshift" if state_keys.PLATFORM.read(recorded) == "openshift" else "kubernetes"
+    )
     name = str(identity(resource)["name"])
     spec = with_defaults(given, name, version, timings, platform)
     rules = [*_too_new(given, version), *rule_problems(spec, name)]

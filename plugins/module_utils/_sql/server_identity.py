@@ -11,9 +11,6 @@ with suppress(ImportError):
 
 from .._base.x509 import TlsFiles, fingerprint
 
-# In status.extensions: the certificates that running pods may have started with.
-SERVED = "certificatesServed"
-
 
 @dataclass(frozen=True)
 class Identity:

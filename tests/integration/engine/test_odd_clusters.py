@@ -167,7 +167,7 @@ def test_users_are_applied_again_when_the_members_have_founded_a_new_cluster(nam
     db.start_members()
     ctx = seeing(db, *[(Phase.SYNCED, Position(uuid, 1))] * 3)
     for pod in ctx.pods("pxc"):
-        ctx.snapshot.put(pod | {"status": {"conditions": [{"type": "Ready", "status": "True"}]}})
+        ctx.assume(pod | {"status": {"conditions": [{"type": "Ready", "status": "True"}]}})
     write_lineage(ctx, recorded(1, uuid="same"))
     note_a_user_as_applied(ctx)
     keep_history(ctx, {"spec": {"template": {"spec": {"volumes": [EPHEMERAL]}}}})

@@ -6,9 +6,11 @@ import subprocess
 
 from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.manifests.plan import Plan
 from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.manifests.swap import (
+    work_directory,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.script_texts import (
     SWAP,
     UNDO,
-    work_directory,
 )
 
 

@@ -27,7 +27,7 @@ def set_condition(
     fields = {
         "type": condition_type,
         "status": str(value),
-        "reason": reason,
+        "reason": str(reason),
         "message": message,
         "observedGeneration": generation,
         "lastTransitionTime": since or timestamp(now),

@@ -11,27 +11,6 @@ RECOVERY_MARKER = "/tmp/recovery-case"
 # Galera logs this and then neither joins nor exits.
 GAVE_UP_JOINING = "node restart required"
 
-# Run beside the volume; prints the markers that are present, then Galera's saved state.
-# A server that listens on Galera's port (11D7) opens its tables only once it has found a primary.
-INSPECT = f"""cd /var/lib/mysql
-test -f {RECOVERY_MARKER} && echo marker:waiting
-test -d mysql && echo marker:tables
-test -e sst_in_progress && echo marker:transfer
-test -e gvwstate.dat && echo marker:view
-grep -qs ':11D7 0*:0000 0A' /proc/net/tcp /proc/net/tcp6 && open=$(ls -l /proc/1/fd) &&
-  case $open in *ibdata*) ;; *) echo marker:searching ;; esac
-cat grastate.dat 2>/dev/null
-true"""
-
-# A signal to a server that already runs would mean something else.
-SIGNAL = f"test ! -f {RECOVERY_MARKER} || kill -s USR1 1"
-# Galera takes a new UUID when it starts a cluster from a state that has none.
-SIGNAL_ANEW = f"""test -f {RECOVERY_MARKER} || exit 0
-cd /var/lib/mysql
-if test -s grastate.dat && ! grep -q {ZERO_UUID} grastate.dat; then
-  sed -i 's/^uuid:.*/uuid:    {ZERO_UUID}/; s/^seqno:.*/seqno:   -1/' grastate.dat || exit
-fi
-kill -s USR1 1"""
 
 _BANNER = re.compile(r"#{53}LAST_LINE:[^:\s]+:(-?\d+):#{53}")
 _RECOVERED = re.compile(r"Recovered position:? *([0-9a-f-]{36}):(-?\d+)")

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ..._base.reasons import Reason
+
 
 class Finding(NamedTuple):
-    reason: str
+    reason: Reason
     message: str

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 from typing import NamedTuple
 
 from ..._base.objects import Object, condition_of, dig, is_terminating, name_of
-from .pod_trouble import age_of, container_statuses, trouble_of
+from .pod_trouble import PodProblem, age_of, container_statuses, trouble_of
 
 _PULL_PATIENCE_SECONDS = 120
 _QUOTE_LENGTH = 300
@@ -16,8 +17,23 @@ _QUOTE_LENGTH = 300
 START_PATIENCE_SECONDS = 600
 
 
+class JobProblem(StrEnum):
+    VOLUME_FULL = "VolumeFull"
+    UNSUPPORTED_ARGUMENTS = "UnsupportedArguments"
+    MISSING_BUCKET = "MissingBucket"
+    BAD_CREDENTIALS = "BadCredentials"
+    UNTRUSTED_ENDPOINT = "UntrustedEndpoint"
+    UNREACHABLE_ENDPOINT = "UnreachableEndpoint"
+    STORAGE_REFUSED = "StorageRefused"
+    DEADLINE_EXCEEDED = "DeadlineExceeded"
+    JOB_FAILED = "JobFailed"
+    MISSING_SECRET = "MissingSecret"
+    POD_PENDING = "PodPending"
+    NO_POD = "NoPod"
+
+
 class _Symptom(NamedTuple):
-    reason: str
+    reason: JobProblem
     message: str
     # Failed attempts after which another is pointless.
     attempts: int
@@ -26,42 +42,47 @@ class _Symptom(NamedTuple):
 
 # What xbcloud, the AWS and Azure clients, curl and Python print. The first match wins.
 _SYMPTOMS = (
-    _Symptom("VolumeFull", "the volume is full", 1, "No space left on device|Disk quota exceeded"),
     _Symptom(
-        "UnsupportedArguments",
+        JobProblem.VOLUME_FULL,
+        "the volume is full",
+        1,
+        "No space left on device|Disk quota exceeded",
+    ),
+    _Symptom(
+        JobProblem.UNSUPPORTED_ARGUMENTS,
         "nothing was stored: remove the arguments, which may ask for encryption",
         1,
         r"this image cannot honour containerOptions\.args",
     ),
     _Symptom(
-        "MissingBucket",
+        JobProblem.MISSING_BUCKET,
         "the bucket or container does not exist",
         1,
         "NoSuchBucket|ContainerNotFound|specified (?:bucket|container) does not exist",
     ),
     _Symptom(
-        "BadCredentials",
+        JobProblem.BAD_CREDENTIALS,
         "the storage refused the credentials",
         1,
         "InvalidAccessKeyId|SignatureDoesNotMatch|AccessDenied|AuthenticationFailed"
         "|AuthorizationFailure|Server failed to authenticate the request",
     ),
     _Symptom(
-        "UntrustedEndpoint",
+        JobProblem.UNTRUSTED_ENDPOINT,
         "the endpoint's certificate is not trusted; see the storage's caBundle and verifyTLS",
         1,
         "CERTIFICATE_VERIFY_FAILED|certificate verify failed|SSL certificate problem"
         "|SSL peer certificate or SSH remote key was not OK",
     ),
     _Symptom(
-        "UnreachableEndpoint",
+        JobProblem.UNREACHABLE_ENDPOINT,
         "the storage endpoint cannot be reached",
         2,
         "Could not connect to the endpoint|Connect timeout on endpoint"
         "|Could(?:n't| not) connect to server|Could(?:n't| not) resolve host(?: name|name)",
     ),
     _Symptom(
-        "StorageRefused",
+        JobProblem.STORAGE_REFUSED,
         "the storage cannot be reached or refused the credentials",
         2,
         "Probe failed",
@@ -73,7 +94,7 @@ _MISSING_SECRET = re.compile(
 
 
 class JobTrouble(NamedTuple):
-    reason: str
+    reason: JobProblem | PodProblem
     message: str
     # No further attempt can succeed until someone changes something.
     final: bool = False
@@ -120,8 +141,8 @@ def trouble_with(view: JobView, now: datetime) -> JobTrouble | None:
         seconds = view.job["spec"].get("activeDeadlineSeconds")
         detail = f": {cause.message}" if cause else ""
         message = f"it did not end within activeDeadlineSeconds ({seconds}){detail}"
-        return JobTrouble("DeadlineExceeded", message, True)
-    cause = cause or JobTrouble("JobFailed", verdict.get("message", "its Job failed"))
+        return JobTrouble(JobProblem.DEADLINE_EXCEEDED, message, True)
+    cause = cause or JobTrouble(JobProblem.JOB_FAILED, verdict.get("message", "its Job failed"))
     return cause._replace(final=True)
 
 
@@ -156,16 +177,19 @@ def _start_trouble(view: JobView, now: datetime) -> JobTrouble | None:
         warnings = () if _has_begun(pod) else view.warnings
         for text in (trouble.message if trouble else "", *warnings):
             if missing := _MISSING_SECRET.search(text):
-                return JobTrouble("MissingSecret", missing[0], True)
+                return JobTrouble(JobProblem.MISSING_SECRET, missing[0], True)
         if trouble is None:
-            return JobTrouble("PodPending", warnings[-1]) if warnings else None
+            return JobTrouble(JobProblem.POD_PENDING, warnings[-1]) if warnings else None
         # A node may yet be added or freed, so only the running deadline ends a wait for one.
         final = trouble.plain and (
-            trouble.reason == "ContainerConfiguration"
-            or (trouble.reason == "ImagePull" and stalled_for(pod, now) >= _PULL_PATIENCE_SECONDS)
+            trouble.reason == PodProblem.CONTAINER_CONFIGURATION
+            or (
+                trouble.reason == PodProblem.IMAGE_PULL
+                and stalled_for(pod, now) >= _PULL_PATIENCE_SECONDS
+            )
         )
         return JobTrouble(trouble.reason, trouble.message, final)
-    return JobTrouble("NoPod", view.warnings[-1]) if view.warnings else None
+    return JobTrouble(JobProblem.NO_POD, view.warnings[-1]) if view.warnings else None
 
 
 def _has_begun(pod: Object) -> bool:
@@ -187,7 +211,7 @@ def _last_failure(view: JobView) -> JobTrouble | None:
             return JobTrouble(symptom.reason, f"{symptom.message} ({match[0]})", final)
     errors = [line for line in lines if "ERROR" in line and "finished unsuccessful" not in line]
     detail = errors[-1][:_QUOTE_LENGTH] if errors else _how_it_ended(failed[-1])
-    return JobTrouble("PodFailed", f"pod {name_of(failed[-1])} failed: {detail}")
+    return JobTrouble(PodProblem.POD_FAILED, f"pod {name_of(failed[-1])} failed: {detail}")
 
 
 def _how_it_ended(pod: Object) -> str:

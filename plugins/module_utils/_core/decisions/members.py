@@ -8,8 +8,6 @@ from enum import Enum
 from typing import NamedTuple
 
 ZERO_UUID = "00000000-0000-0000-0000-000000000000"
-# The reason of a wait that may end another finding, so that a run does not fail on that yet.
-RECOVERING = "Recovering"
 
 
 class Phase(Enum):

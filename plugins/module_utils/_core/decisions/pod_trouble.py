@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
+from enum import StrEnum
 from typing import NamedTuple
 
 from ..._base.objects import Object, condition_of, dig
@@ -20,8 +21,23 @@ _HOPELESS_PULLS = ("ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
 _BAD_CONFIGURATION = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError")
 
 
+class PodProblem(StrEnum):
+    """Each is a Reason too. Scheduled programs need only these few."""
+
+    UNSCHEDULABLE = "Unschedulable"
+    POD_FAILED = "PodFailed"
+    NODE_UNREACHABLE = "NodeUnreachable"
+    NOT_SCHEDULED = "NotScheduled"
+    IMAGE_PULL = "ImagePull"
+    CONTAINER_CONFIGURATION = "ContainerConfiguration"
+    BACK_OFF = "BackOff"
+    CRASH_LOOP = "CrashLoop"
+    FAILED_MOUNT = "FailedMount"
+    UNBOUND_CLAIM = "UnboundClaim"
+
+
 class Trouble(NamedTuple):
-    reason: str
+    reason: PodProblem
     message: str
     plain: bool
     container: str = ""
@@ -48,17 +64,21 @@ def trouble_of(pod: Object, now: datetime) -> Trouble | None:
     if scheduled.get("reason") == "Unschedulable":
         # What follows the first sentence is about preemption.
         message = scheduled.get("message", "").partition(". ")[0]
-        return Trouble("Unschedulable", message, age >= _SCHEDULING_SECONDS)
+        return Trouble(PodProblem.UNSCHEDULABLE, message, age >= _SCHEDULING_SECONDS)
     if dig(pod, "status", "phase") == "Failed":
-        return Trouble("PodFailed", dig(pod, "status", "message", default="it has failed"), False)
+        return Trouble(
+            PodProblem.POD_FAILED, dig(pod, "status", "message", default="it has failed"), False
+        )
     if _lost_its_node(pod):
-        return Trouble("NodeUnreachable", f"node {pod['spec']['nodeName']} does not answer", True)
+        return Trouble(
+            PodProblem.NODE_UNREACHABLE, f"node {pod['spec']['nodeName']} does not answer", True
+        )
     for status in container_statuses(pod):
         is_init = status in dig(pod, "status", "initContainerStatuses", default=[])
         if trouble := _container_trouble(status, age, is_init=is_init):
             return trouble
     if not scheduled and age >= _PENDING_SECONDS:
-        return Trouble("NotScheduled", "it has not been given a node", False)
+        return Trouble(PodProblem.NOT_SCHEDULED, "it has not been given a node", False)
     return None
 
 
@@ -85,10 +105,12 @@ def _container_trouble(status: Object, age: float, *, is_init: bool) -> Trouble 
     reason, message = waiting.get("reason"), waiting.get("message", "")
     if reason in (*_HOPELESS_PULLS, "ErrImagePull"):
         text = f"image {status['image']} cannot be pulled: {message}"
-        return Trouble("ImagePull", text, reason in _HOPELESS_PULLS, name)
+        return Trouble(PodProblem.IMAGE_PULL, text, reason in _HOPELESS_PULLS, name)
     if reason in _BAD_CONFIGURATION:
         text = f"container {name}: {message}"
-        return Trouble("ContainerConfiguration", text, age >= _CONFIGURATION_SECONDS, name)
+        return Trouble(
+            PodProblem.CONTAINER_CONFIGURATION, text, age >= _CONFIGURATION_SECONDS, name
+        )
     # Newer kubelets leave a container terminated, not waiting, during its back-off.
     ended = dig(status, "state", "terminated")
     if reason == "CrashLoopBackOff":
@@ -100,10 +122,10 @@ def _container_trouble(status: Object, age: float, *, is_init: bool) -> Trouble 
         text = f"container {name} ran out of memory"
     elif code == _SIGKILL or (code == 0 and (is_init or _left_a_wait(status, ended))):
         # That says nothing against the next start.
-        return Trouble("BackOff", f"container {name} waits for its restart", False, name)
+        return Trouble(PodProblem.BACK_OFF, f"container {name} waits for its restart", False, name)
     else:
         text = f"container {name} keeps exiting with code {code}"
-    return Trouble("CrashLoop", text, status.get("restartCount", 0) >= _CRASHES, name)
+    return Trouble(PodProblem.CRASH_LOOP, text, status.get("restartCount", 0) >= _CRASHES, name)
 
 
 def _left_a_wait(status: Object, ended: Object) -> bool:

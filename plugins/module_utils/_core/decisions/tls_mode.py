@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from ..._base.objects import Object, condition_of, dig
+from ..._base import state_keys
+from ..._base.objects import Object, condition_of
 from ..._spec.cluster import Cluster
 from ..._spec.node import updated
-
-MEMORY = "tlsMode"
 
 
 class Mode(StrEnum):
@@ -20,7 +19,7 @@ class Mode(StrEnum):
 
 def mode_in_force(status: Object) -> Mode | None:
     """As recorded here or, in an adopted cluster, by Percona's operator."""
-    recorded = dig(status, "extensions", MEMORY)
+    recorded = state_keys.TLS_MODE.read(status)
     word = recorded or condition_of({"status": status}, "tls").get("status")
     return Mode(word) if word in list(Mode) else None
 

@@ -19,7 +19,7 @@ from .labels import component_labels
 from .parts import compact, env, field_env, manifest, mount, unprivileged
 from .rbac import binding_fields
 
-_PACKAGE = "pxc"
+_ARCHIVE = "program.zip"
 _DIRECTORY = "/program"
 
 # What a schedule consists of, each kind before those that it needs.
@@ -34,8 +34,8 @@ SCHEDULE_KINDS = (
 
 class Program(NamedTuple):
     entry: str
-    # By dotted module name.
-    sources: dict[str, str]
+    # A zip file of its modules, in base64.
+    archive: str
 
 
 def program_account(cluster: Cluster, component: str, rules: Sequence[Object]) -> list[Object]:
@@ -50,10 +50,10 @@ def program_account(cluster: Cluster, component: str, rules: Sequence[Object]) -
 
 def program_files(cluster: Cluster, component: str, program: Program, settings: Object) -> Object:
     """The program finds `settings.json` in its working directory."""
-    files = {f"{module}.py": source for module, source in program.sources.items()}
-    files["settings.json"] = json.dumps(settings, indent=1, sort_keys=True) + "\n"
+    text = {"settings.json": json.dumps(settings, indent=1, sort_keys=True) + "\n"}
+    files = {"data": text, "binaryData": {_ARCHIVE: program.archive}}
     name, labels = names.workload(cluster, component), component_labels(cluster, component)
-    return manifest(cluster, kinds.CONFIG_MAP, name, labels, data=files)
+    return manifest(cluster, kinds.CONFIG_MAP, name, labels, **files)
 
 
 def cron_job(
@@ -96,18 +96,14 @@ def cron_job_name(cluster: Cluster, component: str, schedule: str) -> str:
 
 def _pod(cluster: Cluster, component: str, program: Program, name: str, near: Storage) -> Object:
     settings = cluster.spec.extensions.scheduler
-    files = [
-        {"key": f"{module}.py", "path": f"{_PACKAGE}/{module.replace('.', '/')}.py"}
-        for module in program.sources
-    ]
-    files.append({"key": "settings.json", "path": "settings.json"})
     container = {
         "name": "scheduler",
         "image": settings.image,
         "imagePullPolicy": settings.image_pull_policy,
-        "command": ["python3", "-uc", f"from {_PACKAGE}.{program.entry} import main; main()"],
+        "command": ["python3", "-uc", f"from {program.entry} import main; main()"],
         "workingDir": _DIRECTORY,
-        "env": env(SCHEDULE=name) + field_env(RUN="metadata.labels['job-name']"),
+        "env": env(SCHEDULE=name, PYTHONPATH=_ARCHIVE)
+        + field_env(RUN="metadata.labels['job-name']"),
         "resources": settings.resources,
         "terminationMessagePolicy": "FallbackToLogsOnError",
         "securityContext": unprivileged(cluster),
@@ -124,6 +120,6 @@ def _pod(cluster: Cluster, component: str, program: Program, name: str, near: St
         "tolerations": near.tolerations,
         "priorityClassName": near.priority_class_name,
         "containers": [compact(container)],
-        "volumes": [{"name": "program", "configMap": {"name": owned, "items": files}}],
+        "volumes": [{"name": "program", "configMap": {"name": owned}}],
     }
     return compact(pod)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..._base import kinds
 from ..._base.kinds import Lookup
 from ..._base.objects import Object, dig
+from ..._base.reasons import Reason
 from ..._spec.cluster import Cluster
 from . import names
 from .workload import pod_settings
@@ -14,7 +15,7 @@ from .workload import pod_settings
 
 def ineffective_settings(
     cluster: Cluster, component: str, stateful_set: Object, lookup: Lookup
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[Reason, str]]:
     """The reason and the message of a warning for each."""
     pod, built = pod_settings(cluster, component), stateful_set["spec"]
     for field, given, used in (
@@ -25,10 +26,10 @@ def ineffective_settings(
         for index, entry in enumerate(given):
             if entry not in used:
                 path = f"spec.{component}.{field}[{index}]"
-                yield "NameTaken", f"{path} is left out, since its name is in use in the pod"
+                yield Reason.NAME_TAKEN, f"{path} is left out, since its name is in use in the pod"
     name = names.workload(cluster, component)
     if pod.configuration and lookup(kinds.SECRET, name):
         yield (
-            "ConfigurationOverridden",
+            Reason.CONFIGURATION_OVERRIDDEN,
             f"the pods read Secret {name} in place of spec.{component}.configuration",
         )

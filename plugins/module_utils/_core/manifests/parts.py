@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..._base.kinds import Kind
 from ..._base.objects import Object
-from ..._spec.cluster import Cluster
 
 _NOBODY = 65534
+DATA_VOLUME = "datadir"
 
 # Scheduled backups run this file where the spec's libraries are not installed.
 if TYPE_CHECKING:

@@ -10,10 +10,9 @@ from ..._spec.pod import VolumeSpec
 from ..._spec.versions import Feature
 from . import names
 from .labels import common_labels
-from .parts import compact, config_map_volume, manifest, mount, secret_volume
+from .parts import DATA_VOLUME, compact, config_map_volume, manifest, mount, secret_volume
 
 DATA_PATH = "/var/lib/mysql"
-DATA_VOLUME = "datadir"
 DATA_MOUNT = mount(DATA_VOLUME, DATA_PATH)
 VAULT_MOUNT = mount("vault-keyring-secret", "/etc/mysql/vault-keyring-secret")
 PASSWORDS_MOUNT = mount("mysql-users-secret-file", "/etc/mysql/mysql-users-secret")

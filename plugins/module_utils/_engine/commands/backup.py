@@ -30,7 +30,7 @@ _LONGEST_NAME = 63
 def take_backup(task: Task) -> Object:
     params, client = task.params, task.client
     namespace = params["namespace"] or client.namespace
-    name = params["backup"] or f"{params['name']}-{client.transport.server_time():%Y%m%d-%H%M%S}"
+    name = params["backup"] or f"{params['name']}-{client.server_time():%Y%m%d-%H%M%S}"
     backup = client.get(kinds.BACKUP, name, namespace)
     journal = Journal(task)
     if backup is None:

@@ -10,8 +10,10 @@ from functools import partial
 from ..._base import kinds
 from ..._base.errors import PxcError
 from ..._base.objects import Object, dig
+from ..._base.reasons import Reason
 from ..._base.requests import FAILED, is_finished, state_of
 from ..._core.decisions.effective_spec import effective_cluster
+from ..._core.jobs import JobDriver
 from ..._core.task import Task
 from ..._features.backups.decisions.terms import BackupStep, needs_work
 from ..._features.backups.driver import BackupDriver
@@ -49,12 +51,12 @@ def run_backup_pass(
     # With no good spec to fall back on, none starts, but others still end or go.
     with suppress(SpecError):
         setup = setup_of(with_usable_spec(client, cluster)) if cluster else None
-    driver = BackupDriver(client, namespace, act)
+    driver = BackupDriver(JobDriver(client, namespace, act))
     after, step = driver.advance(name, driver.site(cluster, setup))
     if step.warning:
-        post_event(client, before, "BackupDataLeft", step.warning, warning=True)
+        post_event(client, before, Reason.BACKUP_DATA_LEFT, step.warning, warning=True)
     if after and not is_finished(before) and state_of(after) == FAILED:
-        post_event(client, after, "BackupFailed", after["status"]["error"], warning=True)
+        post_event(client, after, Reason.BACKUP_FAILED, after["status"]["error"], warning=True)
     return after, step
 
 

@@ -50,7 +50,7 @@ def open_deployment(task: Task, bundle: Bundle) -> Deployment:
 
     # Every check has passed, so the first write may follow.
     for ctx in passes:
-        recall_failures(ctx, bundle.requests, check_mode=task.check_mode)
+        recall_failures(ctx, client, bundle.requests, check_mode=task.check_mode)
     stored = reconcile_objects(client, groundwork, dry=task.check_mode)
     if not task.check_mode and any(entry.outcome.action == "updated" for entry in stored):
         await_schema(client, bundle.clusters[0])

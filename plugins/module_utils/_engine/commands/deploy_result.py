@@ -25,7 +25,7 @@ def applied_result(task: Task, deployment: Deployment) -> Object:
     for ctx in deployment.passes:
         target = {"name": ctx.name, "namespace": ctx.namespace}
         if ctx.report.settled and not (deployment.stored or unreported_failures(ctx)):
-            publish(ctx)
+            publish(ctx, task.client)
             announce(task, ctx)
             continue
         unsettled.append(target)

@@ -9,9 +9,9 @@ from ..._base import kinds
 from ..._base.errors import PxcError
 from ..._base.objects import Object, dig, name_of
 from ..._core.context import Pass
+from ..._core.jobs import JobDriver
 from ..._core.task import Task
 from ..._features.backups.decisions.terms import is_usable, newest_backup
-from ..._features.backups.driver import BackupDriver
 from ..._features.drills.decisions import FAILED, drill_of, is_due, request
 from ..._features.drills.driver import advance_drill
 from ..._features.drills.manifests.job import DrillSetup
@@ -38,8 +38,8 @@ def run_drill(task: Task) -> Object:
         action()
         journal.note("", done)
 
-    driver, setup = BackupDriver(client, view.namespace, act), drill_setup(view.cluster, view.get)
-    token = client.transport.server_time().isoformat()
+    driver, setup = JobDriver(client, view.namespace, act), drill_setup(view.cluster, view.get)
+    token = client.server_time().isoformat()
     while drill_of(backup).get("request") != token:
         # One that is under way comes first, since it may run another query.
         if not is_due(backup):
@@ -67,7 +67,7 @@ def _chosen_backup(task: Task, view: Pass) -> Object:
     return backup
 
 
-def _follow(task: Task, driver: BackupDriver, name: str, setup: DrillSetup) -> Object:
+def _follow(task: Task, driver: JobDriver, name: str, setup: DrillSetup) -> Object:
     deadline, told = time.monotonic() + task.params["timeout"], ""
     while True:
         backup, waiting = advance_drill(driver, name, setup)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.objects import Object, dig, name_of
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.members import Member, Phase
 from ..._core.diagnosis import explain
 from ..._core.members import members
+from ..._core.snapshot import Snapshot
 from ..._features.backups.steps import latest_backup
-from ..._features.health.decisions.verdict import MEMBER_DOWN, PROXY_DOWN, Fault, Health
+from ..._features.health.decisions.verdict import Fault, Health
 from ..._kube.client import Client
 from ..finalizers import lenient_cluster
 from ..last_good_spec import with_usable_spec
@@ -19,21 +21,23 @@ _READ = (kinds.SECRET, kinds.CONFIG_MAP, kinds.STATEFUL_SET, kinds.POD, kinds.SE
 _COLUMNS = ("name", "node", "role", "state", "position", "restarts")
 # Only a whole pass knows all that can make these true.
 _OF_THE_LAST_PASS = ("Progressing", "Degraded", "Upgradeable")
-_CALM = ("Settled", "AsExpected")
+_CALM = (Reason.SETTLED, Reason.AS_EXPECTED)
 _STATE_BY_FAULT = {
-    "DiskFull": "disk-full",
-    "MemberAsleep": "asleep",
-    "MemberSilent": "silent",
-    "ReadOnly": "read-only",
-    "RejectsQueries": "rejecting",
-    "Stalled": "stalled",
+    Reason.DISK_FULL: "disk-full",
+    Reason.MEMBER_ASLEEP: "asleep",
+    Reason.MEMBER_SILENT: "silent",
+    Reason.READ_ONLY: "read-only",
+    Reason.REJECTS_QUERIES: "rejecting",
+    Reason.STALLED: "stalled",
 }
 
 
 def overview(client: Client, resource: Object) -> Object:
-    ctx = Pass(client, resource, lenient_cluster(with_usable_spec(client, resource)), dry=True)
+    cluster = lenient_cluster(with_usable_spec(client, resource))
+    snapshot = Snapshot(client, name_of(resource), resource["metadata"]["namespace"])
+    snapshot.prefetch(_READ)
+    ctx = Pass(client, resource, cluster, dry=True, snapshot=snapshot)
     with ctx.cleanup:
-        ctx.snapshot.prefetch(_READ)
         health, found = assess(ctx), members(ctx)
     writes_to = health.writer
     pods = {name_of(pod): pod for pod in ctx.pods("pxc")}
@@ -68,7 +72,7 @@ def overview(client: Client, resource: Object) -> Object:
             }
             for member in found
         ],
-        "certificates": ctx.recall("certificates", {}),
+        "certificates": ctx.recall(state_keys.CERTIFICATES),
         "last_backup": backup and {"name": name_of(backup), **backup.get("status", {})},
         "conditions": _conditions(ctx),
         "last_pass": [
@@ -111,17 +115,23 @@ def as_table(cluster: Object) -> list[str]:
 
 
 def _state_of(member: Member, health: Health) -> str:
-    reason = next((fault.reason for fault in health.faults if fault.pod == member.name), "")
+    reason = next((fault.reason for fault in health.faults if fault.pod == member.name), None)
     if member.phase == Phase.STARTING and member.ready and not reason:
-        reason = "MemberSilent"
-    return _STATE_BY_FAULT.get(reason) or member.phase.name.lower().replace("_", "-")
+        reason = Reason.MEMBER_SILENT
+    return (reason and _STATE_BY_FAULT.get(reason)) or member.phase.name.lower().replace("_", "-")
 
 
 def _problem(ctx: Pass, fault: Fault) -> Object:
-    pod = ctx.get(kinds.POD, fault.pod) if fault.reason in (MEMBER_DOWN, PROXY_DOWN) else None
+    pod = (
+        ctx.get(kinds.POD, fault.pod)
+        if fault.reason in (Reason.MEMBER_DOWN, Reason.PROXY_DOWN)
+        else None
+    )
     if pod and (trouble := explain(ctx, pod)):
-        fault = fault._replace(reason=trouble.reason, cause=f"{fault.pod}: {trouble.message}")
-    return {"reason": fault.reason, "cause": fault.cause, "next_step": fault.next_step}
+        fault = fault._replace(
+            reason=Reason.named(trouble.reason), cause=f"{fault.pod}: {trouble.message}"
+        )
+    return {"reason": str(fault.reason), "cause": fault.cause, "next_step": fault.next_step}
 
 
 def _conditions(ctx: Pass) -> list[Object]:

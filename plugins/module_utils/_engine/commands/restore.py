@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from ..._base import kinds
 from ..._base.errors import PxcError
 from ..._base.objects import Object, describe, dig, name_of
+from ..._base.reasons import Reason
 from ..._base.requests import FAILED, SUCCEEDED, is_finished, state_of
 from ..._core.context import Pass
 from ..._core.task import Task
@@ -100,7 +101,7 @@ def _wanted(task: Task, view: Pass) -> Object:
         "backupSource": params["backup_source"],
         "pitr": pitr,
     }
-    name = params["restore"] or f"restore-{task.client.transport.server_time():%Y%m%d-%H%M%S}"
+    name = params["restore"] or f"restore-{task.client.server_time():%Y%m%d-%H%M%S}"
     metadata: Object = {"name": name, "namespace": view.namespace}
     consents = {UNSAFE_PITR: params["unsafe_pitr"], ACCEPT_DAMAGE: params["accept_damage"]}
     if any(consents.values()):
@@ -146,7 +147,7 @@ def _follow(task: Task, view: Pass, restore: Object, journal: Journal) -> Object
         if ctx.declared.spec.extensions.suspend:
             raise PxcError("the restore waits, because spec.extensions.suspend is true")
         for finding in ctx.report.blocked:
-            if finding.reason == "Restoring":
+            if finding.reason == Reason.RESTORING:
                 raise PxcError(finding.message)
         live = client.reread(restore)
         return (live is None or is_finished(live)) and not read_run(ctx)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from ..._base.objects import Object, dig
+from ..._base.state_keys import InitImage
 from ..._core.decisions.tls_mode import Mode, absent_secret
 from ..._features.lineage.manifests.guard import guard_in
 from ..._features.upgrades.decisions.image_choice import is_enabled, is_older
@@ -50,7 +51,7 @@ def closest_timings(
 
 def init_image(
     running: Mapping[str, Object], declared: Cluster, former: Cluster | None
-) -> Object | None:
+) -> InitImage | None:
     """Percona's default is its operator's own image, which may be a mirror's or a digest.
 
     `former` is the last good spec, which tells an edit from what was decided.

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 
+from ..._base import state_keys
 from ..._base.objects import Object, condition_of
+from ..._base.reasons import Reason
 from ..._core.decisions.conditions import set_condition
 from ..._core.decisions.findings import Finding
 from ..._features.health.decisions.verdict import Health
 
 # Percona's operator logs each state as a condition. `kubectl wait` would take "ready" for Ready.
 _STATES = ("initializing", "ready", "stopping", "paused", "error", "unknown")
-_RUNS_AS_PLANNED = ("RollingUpdate", "Scaling")
-_MEMBERS_DOWN = "MembersDown"
+_RUNS_AS_PLANNED = (Reason.ROLLING_UPDATE, Reason.SCALING)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,10 +65,11 @@ def write_counts(status: Object, workloads: Mapping[str, Workload], outlook: Out
     else:
         ready = states == {"ready"} and outlook.health.serves and not outlook.waiting
         status["state"] = "ready" if ready else "initializing"
-    status.setdefault("extensions", {})["workloads"] = {
+    images: dict[str, state_keys.WorkloadImages] = {
         component: {"desiredImage": workload.image, "runningImages": list(workload.running_images)}
         for component, workload in workloads.items()
     }
+    state_keys.WORKLOADS.write(status, images)
 
 
 def write_conditions(
@@ -79,7 +81,7 @@ def write_conditions(
     generation: int,
 ) -> None:
     was_ready = condition_of({"status": status}, "Ready").get("status") == "True"
-    was_down = condition_of({"status": status}, "Ready").get("reason") == _MEMBERS_DOWN
+    was_down = condition_of({"status": status}, "Ready").get("reason") == Reason.MEMBERS_DOWN
     put = partial(_put, status, now, generation)
     write_problems(status, outlook.blocked, now=now, generation=generation)
 
@@ -98,31 +100,37 @@ def write_conditions(
 
     if stopped:
         for name in ("Available", "Ready"):
-            put(name, False, Finding("Stopped", "the cluster is stopped on purpose"))
+            put(name, False, Finding(Reason.STOPPED, "the cluster is stopped on purpose"))
     else:
-        serving = Finding("ReadOnly" if health.read_only else "TakesWrites", "")
+        serving = Finding(Reason.READ_ONLY if health.read_only else Reason.TAKES_WRITES, "")
         put("Available", not outage, outage or serving)
-        reason = _MEMBERS_DOWN if down else "PodsNotReady" if lack else "AllPodsReady"
+        reason = (
+            Reason.MEMBERS_DOWN
+            if down
+            else Reason.PODS_NOT_READY
+            if lack
+            else Reason.ALL_PODS_READY
+        )
         put("Ready", not lack, Finding(reason, lack))
 
-    put("Progressing", bool(outlook.waiting), _joined(outlook.waiting, "Settled"))
+    put("Progressing", bool(outlook.waiting), _joined(outlook.waiting, Reason.SETTLED))
 
     faults = [*outlook.blocked, *outlook.faults]
-    faults += [Finding(_MEMBERS_DOWN, "; ".join(short))] if down and short else []
+    faults += [Finding(Reason.MEMBERS_DOWN, "; ".join(short))] if down and short else []
     faults += [outage] if down and outage else []
     faults = list(dict.fromkeys([*faults, *outlook.warnings]))
-    put("Degraded", bool(faults), _joined(faults, "AsExpected"))
+    put("Degraded", bool(faults), _joined(faults, Reason.AS_EXPECTED))
 
     busy = [*outlook.blocked, *outlook.waiting][:1]
-    put("Upgradeable", not busy, _joined(busy, "Settled"))
+    put("Upgradeable", not busy, _joined(busy, Reason.SETTLED))
 
     lagging = [
-        Finding("ImageDiffers", f"{component} runs {image}, not {workload.image}")
+        Finding(Reason.IMAGE_DIFFERS, f"{component} runs {image}, not {workload.image}")
         for component, workload in workloads.items()
         for image in workload.running_images
         if image != workload.image
     ]
-    put("VersionMismatch", bool(lagging), _joined(lagging, "VersionsMatch"))
+    put("VersionMismatch", bool(lagging), _joined(lagging, Reason.VERSIONS_MATCH))
 
 
 def write_problems(
@@ -135,8 +143,8 @@ def write_problems(
     if blocked:
         status["state"] = "error"
         status["message"] = [finding.message for finding in blocked]
-        _put(status, now, generation, "Degraded", True, _joined(blocked, ""))
-        _put(status, now, generation, "Upgradeable", False, _joined(blocked[:1], ""))
+        _put(status, now, generation, "Degraded", True, _joined(blocked, Reason.AS_EXPECTED))
+        _put(status, now, generation, "Upgradeable", False, blocked[0])
 
 
 def _state_of(workload: Workload, stopping: bool) -> str:
@@ -145,7 +153,7 @@ def _state_of(workload: Workload, stopping: bool) -> str:
     return "ready" if workload.current == workload.size == workload.pods else "initializing"
 
 
-def _joined(findings: Sequence[Finding], otherwise: str) -> Finding:
+def _joined(findings: Sequence[Finding], otherwise: Reason) -> Finding:
     reason = findings[0].reason if findings else otherwise
     return Finding(reason, "; ".join(finding.message for finding in findings))
 

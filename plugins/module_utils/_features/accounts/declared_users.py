@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.manifests.secrets import applied_users_secret, custom_user_secret
 from ..._core.secrets import read_secret, write_secret
@@ -39,8 +40,8 @@ def reconcile(ctx: Pass) -> None:
     if not due or is_held(ctx):
         return
     if not is_serving(ctx):
-        ctx.report.forecast.append(f"apply {_named(list(due))} once the members serve")
-        ctx.waiting("UsersPending", f"{_named(list(due))}: waiting for the members to serve")
+        ctx.forecast(f"apply {_named(list(due))} once the members serve")
+        ctx.waiting(Reason.USERS_PENDING, f"{_named(list(due))}: waiting for the members to serve")
         return
     accounts = UserAccounts(session(ctx, synced_member(ctx)))
     for name, wish in due.items():
@@ -54,7 +55,7 @@ def reconcile(ctx: Pass) -> None:
         except SqlError as error:
             if not error.is_refusal:
                 raise
-            ctx.blocked("UserRefused", f"spec.users: {name} was refused by {error}")
+            ctx.blocked(Reason.USER_REFUSED, f"spec.users: {name} was refused by {error}")
         else:
             record[name] = procedure.finished(record[name], wish)
     _write_record(ctx, record)
@@ -81,9 +82,9 @@ def _passwords(ctx: Pass, declared: list[User]) -> dict[str, str]:
         password = secrets[secret].get(key, "")
         where = f"spec.users: the password of {name} should be in key {key} of Secret {secret}"
         if not password:
-            ctx.blocked("UserPasswordMissing", f"{where}, which is missing or empty")
+            ctx.blocked(Reason.USER_PASSWORD_MISSING, f"{where}, which is missing or empty")
         elif _UNDECODED.search(password):
-            ctx.blocked("UserRefused", f"{where}, which is not UTF-8 text")
+            ctx.blocked(Reason.USER_REFUSED, f"{where}, which is not UTF-8 text")
         else:
             passwords[name] = password
     return passwords

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 
 from ..._base.errors import PxcError
 from ..._base.objects import Object, annotations_of, labels_of, name_of
@@ -44,8 +43,9 @@ def hasten(ctx: Pass, pods: Iterable[Object]) -> None:
     mark = str(int(ctx.now.timestamp()) // _REFRESH_EVERY_SECONDS)
     for pod in pods:
         if annotations_of(pod).get(_REFRESH) != mark:
-            touch = partial(_annotate, ctx, pod, mark)
-            ctx.act(f"asked {name_of(pod)} to reload its Secrets", touch)
+            touch = {"metadata": {"annotations": {_REFRESH: mark}}}
+            with suppress(ApiError):
+                ctx.patch(pod, touch, f"asked {name_of(pod)} to reload its Secrets")
 
 
 def _shell(ctx: Pass, pod: Object, script: str, path: str) -> str | None:
@@ -56,8 +56,3 @@ def _shell(ctx: Pass, pod: Object, script: str, path: str) -> str | None:
         raise_if_forbidden(error)
         return None
     return result.stdout if result.code == 0 else None
-
-
-def _annotate(ctx: Pass, pod: Object, mark: str) -> None:
-    with suppress(ApiError):
-        ctx.snapshot.put(ctx.client.patch(pod, {"metadata": {"annotations": {_REFRESH: mark}}}))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from ..._base.objects import Object, name_of
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.system_passwords import SystemPasswords
 from ..._core.maintenance import closed_until
@@ -29,15 +30,15 @@ def reconcile(ctx: Pass) -> None:
     given = read_secret(ctx, ctx.cluster.spec.secrets_name)
     edited = {user: given[user] for user in ledger.applied if given[user] != ledger.applied[user]}
     for user, message in objections(ctx, edited).items():
-        ctx.blocked("PasswordRefused", message)
+        ctx.blocked(Reason.PASSWORD_REFUSED, message)
         del edited[user]
     wanted = {**ledger.applied, **edited}
     if not (due := ledger.due(wanted)):
         return
     if is_held(ctx):
-        ctx.warning("RotationHeld", f"{_passwords_of(due)} will change when the cluster runs")
+        ctx.warning(Reason.ROTATION_HELD, f"{_passwords_of(due)} will change when the cluster runs")
         return
-    ctx.report.forecast.append(f"rotate {_passwords_of(due)}, then retire what was replaced")
+    ctx.forecast(f"rotate {_passwords_of(due)}, then retire what was replaced")
     _Rotation(ctx, wanted).advance()
 
 
@@ -102,7 +103,7 @@ class _Rotation:
                 for user in step.users:
                     drop = partial(self._drop_old, user, ledger.applied[user])
                     ctx.act(f"retired the old password of {user}", drop)
-                ctx.event("PasswordsRotated", f"Rotated {subject} at {ctx.now:%F %T} UTC")
+                ctx.event(Reason.PASSWORDS_ROTATED, f"Rotated {subject} at {ctx.now:%F %T} UTC")
         if changes := recorded(step, self.wanted, ledger):
             restarts = restarts_for(ctx, step.users) if step.action == RotationAction.COMMIT else {}
             write_secret(ctx, names.internal_secret(ctx.cluster), changes, annotations=restarts)
@@ -121,7 +122,9 @@ class _Rotation:
             if not error.is_refusal:
                 raise
             self.refused.add(user)
-            self.ctx.blocked("PasswordRefused", f"the new password of {user} failed on {error}")
+            self.ctx.blocked(
+                Reason.PASSWORD_REFUSED, f"the new password of {user} failed on {error}"
+            )
 
     def _add(self, user: str, old: str, new: str) -> None:
         ctx = self.ctx
@@ -147,12 +150,12 @@ class _Rotation:
         restarts = _names(pod for user in step.users for pod in awaiting_restart(ctx, user))
         by_hand = ctx.cluster.spec.update_strategy == "OnDelete"
         if set(pods) <= set(restarts) and (by_hand or closed_until(ctx)):
-            ctx.warning("RotationHeld", f"{message}, which stays valid until they restart")
+            ctx.warning(Reason.ROTATION_HELD, f"{message}, which stays valid until they restart")
         else:
             self._wait(message)
 
     def _wait(self, message: str) -> None:
-        self.ctx.waiting("RotatingPasswords", message)
+        self.ctx.waiting(Reason.ROTATING_PASSWORDS, message)
         self.ctx.wake_in(_RECHECK_SECONDS)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..._base import kinds
 from ..._base.objects import name_of
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.effective_spec import member_limit
 from ..._core.decisions.ownership import is_labelled_for
@@ -104,7 +105,9 @@ def _from_a_running_member(ctx: Pass) -> dict[str, str]:
         if files is None:
             silent.append(name_of(pod))
         elif files.keys() >= set(DATABASE_USERS):
-            ctx.event("PasswordsRecovered", f"Took the passwords in force from {name_of(pod)}")
+            ctx.event(
+                Reason.PASSWORDS_RECOVERED, f"Took the passwords in force from {name_of(pod)}"
+            )
             return files
     if silent:
         # Any other passwords would fail the probes of members that are running well.

@@ -16,11 +16,15 @@ from pathlib import Path
 from ..._base import kinds
 from ..._base.objects import Object, annotations_of, dig, is_terminating, name_of
 from ..._base.requests import FAILED, SUCCEEDED, state_of
+from ..._core.decisions.writes import Write
+from ..._core.jobs import JobDriver
 from ..._core.manifests.exit_codes import GAVE_UP
-from ..._kube.client import ApiError, Client
+from ..._kube.api import Api
+from ..._kube.api_error import ApiError
 from ..._kube.events import post_event
+from ..._kube.pod_client import PodClient
 from .decisions.retention import backups_of, scheduled_backup
-from .decisions.terms import Write, needs_work
+from .decisions.terms import needs_work
 from .driver import DELETIONS_AT_ONCE, BackupDriver
 from .manifests.setup import SCHEDULED_BY, BackupSetup, Schedule
 
@@ -28,14 +32,12 @@ _POLL_SECONDS = 2
 
 
 class ScheduleRun:
-    def __init__(
-        self, client: Client, namespace: str, setup: BackupSetup, schedule: Schedule
-    ) -> None:
+    def __init__(self, client: Api, namespace: str, setup: BackupSetup, schedule: Schedule) -> None:
         self.client = client
         self.namespace = namespace
         self.setup = setup
         self.schedule = schedule
-        self.driver = BackupDriver(client, namespace, self._act)
+        self.driver = BackupDriver(JobDriver(client, namespace, self._act))
         self.last_said = ""
 
     def carry_out(self, run: str) -> bool:
@@ -61,7 +63,7 @@ class ScheduleRun:
                     return name_of(backup)
             backup = scheduled_backup(self.schedule, self.namespace, run, datetime.now(UTC))
             creation = Write(f"created backup {name_of(backup)}", "create", backup)
-            if refusal := self.driver.perform([creation]):
+            if refusal := self.driver.jobs.perform([creation]):
                 raise SystemExit(refusal)
             time.sleep(1)
 
@@ -85,7 +87,7 @@ class ScheduleRun:
             if not step.waiting or not wait:
                 return backup
             waiting = f"backup {name} waits: {step.waiting}"
-            if backup and step.waiting == site.obstacle:
+            if backup and step.for_cluster:
                 self._warn(backup, "BackupDelayed", waiting)
             self._say(waiting)
             time.sleep(_POLL_SECONDS)
@@ -108,6 +110,6 @@ class ScheduleRun:
 def main() -> None:
     settings = json.loads(Path("settings.json").read_text())
     schedule = Schedule(**settings["schedules"][os.environ["SCHEDULE"]])
-    client = Client()
+    client = PodClient()
     run = ScheduleRun(client, client.namespace, BackupSetup(**settings["setup"]), schedule)
     raise SystemExit(0 if run.carry_out(os.environ["RUN"]) else GAVE_UP)

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.objects import Object, annotations_of, describe, name_of
+from ..._base.reasons import Reason
 from ..._base.requests import is_finished
 from ..._core.context import Pass
+from ..._core.decisions.writes import Write
 from ..._core.manifests.cron_jobs import SCHEDULE_KINDS
-from ..._core.scheduler.program import program_of
 from ..lineage.decisions.histories import History
 from ..lineage.restores import is_restoring
-from . import scheduled_run
 from .decisions.history import backup_after_break, break_before, of_history, served_history
 from .decisions.retention import has_open_run, lapse
-from .decisions.terms import Write
 from .manifests.schedules import (
     COMPONENT,
     RIGHTS,
@@ -27,9 +26,9 @@ from .manifests.schedules import (
 from .manifests.setup import Schedule
 from .manifests.storage import secret_keys
 from .manifests.templates import storage_source
+from .program import backup_program
 from .steps import backups, driver_of, lineage_of, site_in
 
-_COVERED = "backupAfterBreak"
 _LOOK_AGAIN_SECONDS = 60
 
 
@@ -37,10 +36,10 @@ def reconcile(ctx: Pass) -> None:
     schedules = schedules_of(ctx.cluster)
     _cover_break(ctx, schedules)
     if not schedules:
-        remove_schedules(ctx, COMPONENT, "backupSchedules")
+        remove_schedules(ctx, COMPONENT, state_keys.BACKUP_SCHEDULES)
         return
-    ctx.remember("backupSchedules", True)
-    program = program_of(scheduled_run)
+    ctx.remember(state_keys.BACKUP_SCHEDULES, True)
+    program = backup_program()
     cron_jobs = [schedule_cron_job(ctx.cluster, program, schedule) for schedule in schedules]
     if any(_doubts_account(ctx, cron_job) for cron_job in cron_jobs):
         for obj in schedule_account(ctx.cluster):
@@ -48,20 +47,22 @@ def reconcile(ctx: Pass) -> None:
     ctx.apply(schedule_files(ctx.cluster, program))
     for schedule, cron_job in zip(schedules, cron_jobs, strict=True):
         if trouble := lapse(schedule, ctx.apply(cron_job), backups(ctx), ctx.now):
-            ctx.warning("ScheduledBackupMissing", trouble)
+            ctx.warning(Reason.SCHEDULED_BACKUP_MISSING, trouble)
         if lacking := _lacking_secret(ctx, schedule.storage):
-            ctx.warning("BackupSecretMissing", f"schedule {schedule.name} cannot run: {lacking}")
+            ctx.warning(
+                Reason.BACKUP_SECRET_MISSING, f"schedule {schedule.name} cannot run: {lacking}"
+            )
             ctx.wake_in(_LOOK_AGAIN_SECONDS)
         if not ctx.create_only:
             driver_of(ctx).expire(schedule, backups(ctx))
     ctx.prune(ctx.find(kinds.CRON_JOB, COMPONENT), keep=cron_jobs)
 
 
-def remove_schedules(ctx: Pass, component: str, memory: str) -> None:
+def remove_schedules(ctx: Pass, component: str, memory: state_keys.Key[bool]) -> None:
     """`memory` says that there were some, so that other clusters are spared the reads."""
     if ctx.recall(memory) and not ctx.create_only:
         ctx.prune([live for kind in SCHEDULE_KINDS for live in ctx.find(kind, component)])
-        ctx.remember(memory, None)
+        ctx.remember(memory, False)
 
 
 def _cover_break(ctx: Pass, schedules: Sequence[Schedule]) -> None:
@@ -76,7 +77,7 @@ def _cover_break(ctx: Pass, schedules: Sequence[Schedule]) -> None:
     coming = name_of(since[0]) if since else _back_up_once(ctx, history, schedules)
     advice = f"backup {coming} is under way" if coming else "take one"
     ctx.warning(
-        "BackupNeeded",
+        Reason.BACKUP_NEEDED,
         f"the data began a new history with {break_before(history)}, and has no backup since, "
         f"so no later point in time can be restored: {advice}",
     )
@@ -84,20 +85,23 @@ def _cover_break(ctx: Pass, schedules: Sequence[Schedule]) -> None:
 
 def _back_up_once(ctx: Pass, history: History, schedules: Sequence[Schedule]) -> str:
     """The name of the Backup, if one was asked for now."""
-    if not schedules or ctx.recall(_COVERED) == history.uuid or site_in(ctx).obstacle:
+    if (
+        not schedules
+        or ctx.recall(state_keys.BACKUP_AFTER_BREAK) == history.uuid
+        or site_in(ctx).obstacle
+    ):
         return ""
     settings = ctx.cluster.spec.backup
     # A replay needs the backup in the same kind of storage as the binlogs.
     kind = settings.storages[settings.pitr.storage_name].type if settings.pitr.enabled else None
     storage = min((s.storage for s in schedules), key=lambda s: settings.storages[s].type != kind)
     backup = backup_after_break(history, ctx.name, ctx.namespace, storage)
-    driver = driver_of(ctx)
-    if refusal := driver.perform([Write(f"created {describe(backup)}", "create", backup)]):
-        ctx.warning("BackupFailed", f"backup {name_of(backup)}: {refusal}")
+    if refusal := ctx.jobs.perform([Write(f"created {describe(backup)}", "create", backup)]):
+        ctx.warning(Reason.BACKUP_FAILED, f"backup {name_of(backup)}: {refusal}")
         return ""
     # The run may end with this pass, and the Job then needs no other.
-    driver.advance(name_of(backup), site_in(ctx))
-    ctx.remember(_COVERED, history.uuid)
+    driver_of(ctx).advance(name_of(backup), site_in(ctx))
+    ctx.remember(state_keys.BACKUP_AFTER_BREAK, history.uuid)
     return name_of(backup)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..._base import kinds
 from ..._base.objects import Object, dig, is_owned_by, is_terminating, name_of
+from ..._base.reasons import Reason
 from ..._base.requests import FAILED, is_finished, state_of
 from ..._core.context import Pass
 from ..._core.decisions.job_outcome import has_ended
@@ -31,17 +32,18 @@ def finalize(ctx: Pass) -> None:
     """Backups outlive the cluster, but those being deleted still need its settings."""
     for backup, step in _advance(ctx):
         if is_terminating(backup) and step.waiting:
-            ctx.waiting("DeletingBackup", f"backup {name_of(backup)}: {step.waiting}")
+            ctx.waiting(Reason.DELETING_BACKUP, f"backup {name_of(backup)}: {step.waiting}")
 
 
 def backups(ctx: Pass) -> list[Object]:
     """All of this cluster's, read once in a pass."""
-    if kinds.BACKUP not in ctx.shared:
+
+    def read() -> list[Object]:
         # A label on the finished ones would also hide those that wait for their finalizer.
         listed = ctx.client.list(kinds.BACKUP, ctx.namespace)
-        ctx.shared[kinds.BACKUP] = [b for b in listed if dig(b, "spec", "pxcCluster") == ctx.name]
-    ours: list[Object] = ctx.shared[kinds.BACKUP]
-    return ours
+        return [backup for backup in listed if dig(backup, "spec", "pxcCluster") == ctx.name]
+
+    return ctx.once(kinds.BACKUP, read)
 
 
 def running_backup(ctx: Pass) -> str | None:
@@ -62,7 +64,7 @@ def latest_backup(ctx: Pass) -> Object | None:
 
 
 def driver_of(ctx: Pass) -> BackupDriver:
-    return BackupDriver(ctx.client, ctx.namespace, ctx.act, dry=ctx.dry)
+    return BackupDriver(ctx.jobs)
 
 
 def lineage_of(ctx: Pass) -> Lineage | None:
@@ -75,10 +77,7 @@ def site_in(ctx: Pass) -> Site:
 
 
 def note_on(ctx: Pass, backup: Object, body: Object, subresource: str = "") -> None:
-    """Bookkeeping: it makes a pass due, but is no change to report."""
-    ctx.report.remembered.append(ctx.component)
-    if not ctx.dry:
-        backup.update(ctx.client.patch(backup, body, subresource=subresource))
+    ctx.note(lambda: backup.update(ctx.client.patch(backup, body, subresource=subresource)))
 
 
 def _keep_records(ctx: Pass) -> None:
@@ -101,15 +100,17 @@ def _advance(ctx: Pass) -> list[tuple[Object, BackupStep]]:
         after, step = driver_of(ctx).advance(name_of(backup), site)
         backups(ctx).remove(backup)
         if step.warning:
-            ctx.warning("BackupDataLeft", step.warning)
+            ctx.warning(Reason.BACKUP_DATA_LEFT, step.warning)
         if after is None:
             continue
         backups(ctx).append(after)
         advanced.append((after, step))
         if step.deadline:
             ctx.wake_at(step.deadline)
-        if step.waiting not in ("", site.obstacle):
+        if step.waiting and not step.for_cluster:
             ctx.wake_in(_LOOK_AGAIN_SECONDS)
         if state_of(after) == FAILED and not is_terminating(after):
-            ctx.warning("BackupFailed", f"backup {name_of(after)}: {after['status']['error']}")
+            ctx.warning(
+                Reason.BACKUP_FAILED, f"backup {name_of(after)}: {after['status']['error']}"
+            )
     return advanced

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.objects import Object, created_at, dig, is_terminating, name_of
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.diagnosis import explain
 from ..._core.manifests import names
@@ -21,11 +22,10 @@ from ..lineage.restores import is_restoring, succeeded_restores
 from .decisions.gaps import Collected, exits_in_a_loop, has_gap, read_collected
 from .gap_marks import mark_gaps
 from .manifests.collector import COMPONENT, collector_objects
-from .manifests.collector_scripts import INSPECT
 from .reach import note_gap, note_reach
 from .rollback import note_rollback
+from .script_texts import INSPECT_COLLECTOR
 
-_ANSWERED = "the collector has answered"
 _EXEC_SECONDS = 10
 _LOOK_AGAIN_SECONDS = 300
 
@@ -44,7 +44,7 @@ def _reconcile_collector(ctx: Pass, may_upload: bool) -> None:
     if not (wanted and may_upload):
         _remove(ctx, live)
         return
-    ctx.remember("binlogCollector", True)
+    ctx.remember(state_keys.BINLOG_COLLECTOR, True)
     lineage = lineage_of(ctx)
     if live is None and (is_restoring(ctx) or not is_serving(ctx) or (lineage and lineage.opening)):
         return
@@ -69,21 +69,25 @@ def collector_pods(ctx: Pass) -> list[Object]:
 
 def observe_collector(ctx: Pass) -> Collected:
     """Ask the collector once in a pass, and put what it says on the Backups."""
-    if COMPONENT not in ctx.shared:
-        ctx.shared[COMPONENT] = Collected()
+    return _answer(ctx) or Collected()
+
+
+def _answer(ctx: Pass) -> Collected | None:
+    def observe() -> Collected | None:
         asked = ((pod, _ask(ctx, pod)) for pod in sorted(collector_pods(ctx), key=created_at))
         answers = [(pod, collected) for pod, collected in asked if collected]
         for pod, collected in answers:
             note_gap(ctx, pod, collected)
-        for pod, collected in answers[-1:]:
-            ctx.shared[_ANSWERED] = True
-            ctx.shared[COMPONENT] = collected
-            collector = ctx.get(kinds.DEPLOYMENT, names.workload(ctx.cluster, COMPONENT))
-            if not collected.error:
-                note_rollback(ctx, pod)
-                note_reach(ctx, pod, collected.latest, collector or pod)
-    found: Collected = ctx.shared[COMPONENT]
-    return found
+        if not answers:
+            return None
+        pod, collected = answers[-1]
+        collector = ctx.get(kinds.DEPLOYMENT, names.workload(ctx.cluster, COMPONENT))
+        if not collected.error:
+            note_rollback(ctx, pod)
+            note_reach(ctx, pod, collected.latest, collector or pod)
+        return collected
+
+    return ctx.once(COMPONENT, observe)
 
 
 def _folder(ctx: Pass) -> str:
@@ -92,7 +96,7 @@ def _folder(ctx: Pass) -> str:
 
 
 def _was_on(ctx: Pass) -> bool:
-    return bool(ctx.recall("binlogCollector") or collector_pods(ctx))
+    return bool(ctx.recall(state_keys.BINLOG_COLLECTOR) or collector_pods(ctx))
 
 
 def _remove(ctx: Pass, live: Object | None) -> None:
@@ -104,7 +108,7 @@ def _remove(ctx: Pass, live: Object | None) -> None:
         for pod in collector_pods(ctx):
             ctx.delete(pod, why="its Deployment is gone", grace_seconds=1)
     if not (ctx.cluster.spec.backup.pitr.enabled or ctx.create_only):
-        ctx.remember("binlogCollector", None)
+        ctx.remember(state_keys.BINLOG_COLLECTOR, False)
 
 
 def _ask(ctx: Pass, pod: Object) -> Collected | None:
@@ -112,7 +116,7 @@ def _ask(ctx: Pass, pod: Object) -> Collected | None:
     if not is_terminating(pod) and any("running" in state for state in states):
         with suppress(ApiError):
             answer = execute(
-                ctx.client, pod, COMPONENT, ["sh", "-c", INSPECT], timeout=_EXEC_SECONDS
+                ctx.client, pod, COMPONENT, ["sh", "-c", INSPECT_COLLECTOR], timeout=_EXEC_SECONDS
             )
             return None if answer.code else read_collected(answer.stdout)
     return None
@@ -122,20 +126,20 @@ def _assess(ctx: Pass, deployment: Object) -> None:
     backup = latest_backup(ctx)
     if backup and has_gap(backup):
         ctx.warning(
-            "BinlogGap",
+            Reason.BINLOG_GAP,
             f"the binlogs after backup {name_of(backup)} have a gap: take a new backup, "
             "or no later point in time can be restored",
         )
     elif backup and _is_elsewhere(ctx, backup):
         ctx.warning(
-            "BackupNeeded",
+            Reason.BACKUP_NEEDED,
             f"the binlogs go to another folder than that of backup {name_of(backup)}: take a "
             "new backup, or no later point in time can be restored",
         )
     if trouble := _trouble(ctx):
-        ctx.warning("BinlogsNotCollected", trouble)
-    elif not (is_observed(deployment) and _is_rolled_out(deployment) and _ANSWERED in ctx.shared):
-        ctx.waiting("Starting", "the binlog collector is starting")
+        ctx.warning(Reason.BINLOGS_NOT_COLLECTED, trouble)
+    elif not (is_observed(deployment) and _is_rolled_out(deployment) and _answer(ctx)):
+        ctx.waiting(Reason.STARTING, "the binlog collector is starting")
 
 
 def _is_elsewhere(ctx: Pass, backup: Object) -> bool:

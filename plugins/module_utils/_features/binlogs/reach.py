@@ -9,6 +9,7 @@ from functools import partial
 
 from ..._base.errors import PxcError
 from ..._base.objects import Object, created_at, dig, name_of, timestamp, unchanged_since_read
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.conditions import set_condition
 from ..._core.secrets import without_secrets
@@ -83,7 +84,7 @@ def list_chain(ctx: Pass, pod: Object, history: str, since: datetime) -> Chain |
     except PxcError as error:
         why = str(error)
     ctx.warning(
-        "BinlogsNotChecked",
+        Reason.BINLOGS_NOT_CHECKED,
         "the stored binlogs could not be listed, so latestRestorableTime stands still: "
         + without_secrets(ctx, why),
     )

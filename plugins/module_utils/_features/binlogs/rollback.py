@@ -9,9 +9,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
+from ..._base import state_keys
 from ..._base.objects import Object, dig
+from ..._base.reasons import Reason
 from ..._core.context import Pass
-from ..._core.decisions.members import RECOVERING, Phase
+from ..._core.decisions.members import Phase
 from ..._core.members import members, pod_of
 from ..._core.sessions import session
 from ..._sql.errors import SqlError
@@ -24,14 +26,12 @@ from .manifests.collector import folder_of
 from .reach import cut_off, list_chain
 from .sql import executed_gtids, own_sources
 
-_CHECKED = "storeCheckedWith"
-
 
 def note_rollback(ctx: Pass, collector: Object) -> None:
     """While one container lives that was compared with the store, the data has not gone back."""
     lineage, found = lineage_of(ctx), members(ctx)
     history, synced = served_history(lineage), [m for m in found if m.phase == Phase.SYNCED]
-    checked = ctx.recall(_CHECKED, [])
+    checked = ctx.recall(state_keys.STORE_CHECKED_WITH)
     if not (lineage and history and synced) or any(m.container in checked for m in found):
         return
     pods = [pod_of(ctx, member) for member in synced]
@@ -41,7 +41,7 @@ def note_rollback(ctx: Pass, collector: Object) -> None:
     # Asked after the listing, so that what is uploaded meanwhile does not count.
     reached = _reached(ctx, pods, chain.last) if chain.last else 0
     if chain.last <= reached:
-        ctx.remember(_CHECKED, [member.container for member in synced])
+        ctx.remember(state_keys.STORE_CHECKED_WITH, [member.container for member in synced])
     if not 0 < reached < chain.last:
         return
     concerned = relying_on(folder_of(collector), lineage, backups(ctx))
@@ -49,7 +49,7 @@ def note_rollback(ctx: Pass, collector: Object) -> None:
     behind = chain.last - reached
     fork = f"they went back by {behind} or more transactions that the binlog store holds"
     write_lineage(ctx, replace(lineage, fork=fork))
-    ctx.waiting(RECOVERING, fork)
+    ctx.waiting(Reason.RECOVERING, fork)
 
 
 def last_transaction(servers: Iterable[Session]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._core.context import Pass
 from ..._core.decisions.ownership import is_labelled_for
 from ..._core.manifests import names
@@ -30,4 +30,4 @@ def _syncs_commits(ctx: Pass) -> bool:
     live = ctx.get(kinds.CONFIG_MAP, names.auto_tune_config(ctx.cluster))
     if live and not (ctx.owns(live) or is_labelled_for(live, ctx.name)):
         return False
-    return "fast" in (ctx.recall("timings"), ctx.cluster.spec.extensions.timings)
+    return "fast" in (ctx.recall(state_keys.TIMINGS), ctx.cluster.spec.extensions.timings)

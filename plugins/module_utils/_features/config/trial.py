@@ -6,15 +6,15 @@ The trial under way is noted in the pod template, and its failure on the candida
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import partial
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.objects import Object, annotations_of, dig, is_terminating, name_of, timestamp, uid_of
-from ..._core.context import Pass
+from ..._base.reasons import Reason
+from ..._core.context import MEMBERS, Pass
 from ..._core.decisions.effective_spec import member_limit
 from ..._core.decisions.members import IN_PRIMARY, Phase
 from ..._core.decisions.ownership import is_labelled_for
-from ..._core.decisions.pod_trouble import container_statuses, trouble_of
+from ..._core.decisions.pod_trouble import PodProblem, container_statuses, trouble_of
 from ..._core.diagnosis import telling_line
 from ..._core.maintenance import closed_until
 from ..._core.manifests import names
@@ -37,7 +37,6 @@ from .manifests.trial import (
     trial_of,
 )
 
-REJECTED = "ConfigurationRejected"
 _FAILURE = "pxc.k8s/failure"
 _FAILED_WITH = "pxc.k8s/failed-with-template"
 
@@ -75,7 +74,7 @@ def is_proven(ctx: Pass) -> bool:
 def holds_restarts(ctx: Pass) -> bool:
     """The rest of an edit may depend on its configuration. A certificate that ends cannot wait."""
     on_trial_now = trial_of(dig(live_workload(ctx, "pxc"), "spec", "template"))
-    return is_untried(ctx) and bool(on_trial_now or not ctx.recall("urgentRestart"))
+    return is_untried(ctx) and bool(on_trial_now or not ctx.recall(state_keys.URGENT_RESTART))
 
 
 class ConfigurationTrial:
@@ -105,8 +104,7 @@ class ConfigurationTrial:
                     ctx.delete(pod, why="it tries the new configuration")
             elif not trial and self._needs_no_restart(pod):
                 if is_observed(applied):
-                    done = f"counted {name_of(pod)} as up to date"
-                    ctx.act(done, partial(self._count_as_updated, pod, applied))
+                    self._count_as_updated(pod, applied)
             elif _runs_candidate(pod) and trial_of(pod) != trial:
                 self._end_withdrawn(pod)
 
@@ -125,9 +123,7 @@ class ConfigurationTrial:
             or not uid_of(stored)
             or member_limit(ctx.declared, ctx.status) is not None
         ):
-            ctx.report.forecast.append(
-                "try the new configuration on one member, then put it in force"
-            )
+            ctx.forecast("try the new configuration on one member, then put it in force")
             return None
         if annotations_of(stored).get(_FAILED_WITH) == digest:
             _report_rejection(ctx, stored, annotations_of(stored).get(_FAILURE, ""))
@@ -146,10 +142,10 @@ class ConfigurationTrial:
         else:
             return None
         if self._restarts_members or _progress(ctx, trial) is not TrialProgress.OLD_POD:
-            ctx.waiting("RollingUpdate", f"{trial.member} tries the new configuration")
+            ctx.waiting(Reason.ROLLING_UPDATE, f"{trial.member} tries the new configuration")
         else:
             todo = f"delete {trial.member} first and run deploy, to prove the new configuration"
-            ctx.warning("RestartPending", todo)
+            ctx.warning(Reason.RESTART_PENDING, todo)
         return trial
 
     def _needs_no_restart(self, pod: Object) -> bool:
@@ -171,8 +167,8 @@ class ConfigurationTrial:
             "labels": {"controller-revision-hash": stateful_set["status"]["updateRevision"]},
             "annotations": {CONFIGURATION_HASH: content, TRIAL: None},
         }
-        self._ctx.snapshot.put(self._ctx.client.patch(pod, {"metadata": metadata}))
-        self._ctx.shared.pop("members", None)
+        self._ctx.patch(pod, {"metadata": metadata}, f"counted {name_of(pod)} as up to date")
+        self._ctx.forget(MEMBERS)
 
     def _end_withdrawn(self, pod: Object) -> None:
         """It might never join, and a recovery must not start the cluster from it as it is."""
@@ -208,7 +204,8 @@ def _crashing(ctx: Pass) -> list[str]:
         name_of(pod)
         for pod in ctx.pods("pxc")
         if (trouble := trouble_of(pod, ctx.now))
-        and (trouble.reason, trouble.container, trouble.plain) == ("CrashLoop", "pxc", True)
+        and (trouble.reason, trouble.container, trouble.plain)
+        == (PodProblem.CRASH_LOOP, "pxc", True)
     ]
 
 
@@ -242,12 +239,12 @@ def _must_wait(ctx: Pass) -> bool:
         return False
     if opening := closed_until(ctx):
         when = f"when the maintenance window opens at {opening}"
-        ctx.warning("RestartPending", f"the new configuration is tried {when}")
+        ctx.warning(Reason.RESTART_PENDING, f"the new configuration is tried {when}")
         return True
     if backup := running_backup(ctx):
-        ctx.waiting("RollingUpdate", f"the new configuration is tried after backup {backup}")
+        ctx.waiting(Reason.ROLLING_UPDATE, f"the new configuration is tried after backup {backup}")
     # The rollout first returns a drained writer to service.
-    return bool(backup or ctx.recall("drain"))
+    return bool(backup or ctx.recall(state_keys.DRAIN))
 
 
 def _member_to_try(ctx: Pass) -> str | None:
@@ -257,7 +254,7 @@ def _member_to_try(ctx: Pass) -> str | None:
     member = choose_member(found, _crashing(ctx), writes_to)
     if member and len(found) == ctx.cluster.spec.pxc.size:
         return member
-    ctx.waiting("Starting", "the new configuration is tried once all members are synced")
+    ctx.waiting(Reason.STARTING, "the new configuration is tried once all members are synced")
     return None
 
 
@@ -268,10 +265,7 @@ def _reject(ctx: Pass, stored: Object, trial: Trial) -> None:
     cause = f"{trial.member} did not come up with it: {line}"
     notes = {_FAILURE: cause, _FAILED_WITH: trial.template}
     patch = {"metadata": {"uid": uid_of(stored), "annotations": notes}}
-    ctx.act(
-        f"rejected the new configuration, since {cause}",
-        lambda: ctx.snapshot.put(ctx.client.patch(stored, patch)),
-    )
+    ctx.patch(stored, patch, f"rejected the new configuration, since {cause}")
     _report_rejection(ctx, stored, cause)
 
 
@@ -282,4 +276,4 @@ def _report_rejection(ctx: Pass, stored: Object, cause: str) -> None:
     )
     # `deploy` sees the members back in service before it fails.
     returning = not is_serving(ctx)
-    (ctx.warning if returning else ctx.blocked)(REJECTED, message)
+    (ctx.warning if returning else ctx.blocked)(Reason.CONFIGURATION_REJECTED, message)

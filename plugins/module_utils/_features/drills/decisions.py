@@ -17,8 +17,9 @@ from ..._base.objects import (
 )
 from ..._core.decisions.conditions import set_condition
 from ..._core.decisions.job_outcome import JobView, failure_of, has_completed
+from ..._core.decisions.writes import Write, create, delete
 from ..backups.decisions.retention import VERIFIED
-from ..backups.decisions.terms import BackupStep, Write, create, delete, is_usable, record
+from ..backups.decisions.terms import BackupStep, is_usable, record
 from .manifests.job import DRILL, DRILL_QUERY, DrillSetup, drill_job, drill_job_name
 
 RUNNING, PASSED, FAILED = "Running", "Passed", "Failed"

@@ -2,41 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from ..._base import kinds
-from ..._base.objects import Object, name_of
+from ..._base.objects import Object
 from ..._core.decisions.job_outcome import has_completed
-from ..._kube.client import ApiError
-from ..backups.driver import BackupDriver
+from ..._core.decisions.writes import Write
+from ..._core.jobs import JobDriver
+from ..._kube.api_error import ApiError
 from .decisions import RUNNING, drill_of, is_due, job_name_of, next_step
-from .manifests.job import CONTAINER, DrillSetup
-
-_MOST_STEPS = 8
+from .manifests.job import DrillSetup
 
 
-def advance_drill(driver: BackupDriver, name: str, setup: DrillSetup) -> tuple[Object | None, str]:
+def advance_drill(jobs: JobDriver, name: str, setup: DrillSetup) -> tuple[Object | None, str]:
     """The Backup as it is afterwards, and what its drill waits for; nothing once that is over."""
-    refusal = ""
-    for _step in range(_MOST_STEPS):
-        backup = driver.client.get(kinds.BACKUP, name, driver.namespace)
+    backup: Object | None = None
+    waiting = ""
+
+    def decide(refusal: str) -> Sequence[Write]:
+        nonlocal backup, waiting
+        backup, waiting = jobs.get(kinds.BACKUP, name), ""
         if backup is None or not is_due(backup):
-            return backup, ""
-        view = driver.job_view(job_name_of(backup))
-        passed = view and has_completed(view.job) and drill_of(backup).get("result") == RUNNING
-        summary = _summary(driver, view.job) if view and passed else ""
-        now = driver.client.transport.server_time()
+            return ()
+        view, summary = jobs.view(job_name_of(backup)), ""
+        if view and has_completed(view.job) and drill_of(backup).get("result") == RUNNING:
+            with suppress(ApiError):
+                summary = jobs.output(view.job, lines=1).strip()
+        now = jobs.client.server_time()
         step = next_step(backup, setup, view, now, summary=summary, refusal=refusal)
-        if not step.writes:
-            return backup, step.waiting
-        refusal = driver.perform(step.writes)
-        if driver.dry:
-            break
-    return backup, "its next step"
+        waiting = step.waiting
+        return step.writes
 
-
-def _summary(driver: BackupDriver, job: Object) -> str:
-    for pod in driver.client.list(kinds.POD, driver.namespace, labels=f"job-name={name_of(job)}"):
-        with suppress(ApiError):
-            return driver.client.logs(pod, CONTAINER, tail=1).strip()
-    return ""
+    rests = jobs.drive(decide)
+    return backup, waiting if rests else "its next step"

@@ -11,11 +11,12 @@ from pathlib import Path
 
 from ..._base import kinds
 from ..._base.objects import Object, dig, name_of
+from ..._core.jobs import JobDriver
 from ..._core.manifests.exit_codes import GAVE_UP
-from ..._kube.client import Client
+from ..._kube.api import Api
 from ..._kube.events import post_event
+from ..._kube.pod_client import PodClient
 from ..backups.decisions.terms import newest_backup
-from ..backups.driver import BackupDriver
 from .decisions import PASSED, drill_of, is_due, request
 from .driver import advance_drill
 from .manifests.job import DrillSetup
@@ -23,7 +24,7 @@ from .manifests.job import DrillSetup
 _POLL_SECONDS = 2
 
 
-def carry_out(driver: BackupDriver, settings: Object, run: str) -> bool:
+def carry_out(driver: JobDriver, settings: Object, run: str) -> bool:
     """Whether the newest backup has passed. Drills that an earlier run began are finished first."""
     setup, cluster = DrillSetup(**settings["setup"]), settings["cluster"]
     while True:
@@ -43,7 +44,7 @@ def carry_out(driver: BackupDriver, settings: Object, run: str) -> bool:
             return False
 
 
-def _announce(client: Client, backup: Object) -> bool:
+def _announce(client: Api, backup: Object) -> bool:
     drill = drill_of(backup)
     message = f"restore drill of {name_of(backup)}: {drill['result']}: {drill['message']}"
     _say(message)
@@ -63,6 +64,6 @@ def _say(text: str) -> None:
 
 
 def main() -> None:
-    client, settings = Client(), json.loads(Path("settings.json").read_text())
-    driver = BackupDriver(client, client.namespace, _act)
+    client, settings = PodClient(), json.loads(Path("settings.json").read_text())
+    driver = JobDriver(client, client.namespace, _act)
     raise SystemExit(0 if carry_out(driver, settings, os.environ["RUN"]) else GAVE_UP)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.objects import Object, is_ready, is_terminating, name_of
 from ..._core.context import Pass
 from ..._core.decisions.effective_spec import member_limit
@@ -14,7 +14,7 @@ from ..._kube.reading import concurrently
 from ..._sql.errors import SqlError
 from ..lineage.record import read_lineage
 from .decisions.verdict import SOME_MEMBER, Health, Observation, judge
-from .vitals import dormant_disks, taken_out, vitals
+from .vitals import dormant_disks, vitals
 
 _READ_ONLY_OPTIONS = ("read_only", "read-only", "super_read_only", "super-read-only")
 
@@ -34,7 +34,10 @@ def health(ctx: Pass) -> Health:
         routes=_routes(ctx, proxies) if proxies or not (front == "pxc" or unmanaged) else None,
         unready_proxies=[name_of(proxy) for proxy in proxies if not is_ready(proxy)],
         missing_service="" if unmanaged or ctx.get(kinds.SERVICE, service) else service,
-        taken_out={*taken_out(ctx), *(name for name, disk in disks.items() if disk.kept_out)},
+        taken_out={
+            *ctx.recall(state_keys.TAKEN_OUT),
+            *(name for name, disk in disks.items() if disk.kept_out),
+        },
         asleep=[name for name, disk in disks.items() if disk.asleep],
         read_only_on_purpose=_is_read_only_on_purpose(ctx),
     )

@@ -5,21 +5,23 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import partial
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.errors import PxcError
 from ..._base.objects import dig
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.members import IN_PRIMARY, Member, Phase
 from ..._core.manifests import names
 from ..._core.members import members, pod_of
-from .decisions.full_disk import KEEP_OUT, LET_IN, obstacle_to_leaving
-from .vitals import TAKEN_OUT, dormant_disks, run_script, taken_out, vitals
+from .decisions.full_disk import obstacle_to_leaving
+from .script_texts import KEEP_OUT, LET_IN
+from .vitals import dormant_disks, run_script, vitals
 
 
 def reconcile(ctx: Pass) -> None:
     found, seen, disks = members(ctx), vitals(ctx), dormant_disks(ctx)
     has_primary = any(member.phase in IN_PRIMARY for member in found)
-    for name in taken_out(ctx).keys() - {member.name for member in found}:
+    for name in ctx.recall(state_keys.TAKEN_OUT).keys() - {member.name for member in found}:
         _note(ctx, name, None)
     for member in found:
         disk, own = disks.get(member.name), seen.get(member.name)
@@ -32,7 +34,7 @@ def reconcile(ctx: Pass) -> None:
             _let_in(ctx, member, why)
         elif disk and disk.kept_out:
             _note(ctx, member.name, _capacity(ctx, member))
-        elif member.name not in taken_out(ctx):
+        elif member.name not in ctx.recall(state_keys.TAKEN_OUT):
             continue
         elif own or (disk and disk.has_room):
             # It got room before it left, or came back on another volume.
@@ -47,7 +49,7 @@ def _take_out(ctx: Pass, member: Member) -> None:
     # A server that waits for space never ends its shutdown.
     why = "its disk is full, and the others hold all its data"
     ctx.delete(pod_of(ctx, member), why=why, grace_seconds=1)
-    ctx.event("TakenOut", f"{member.name} was taken out of the cluster: {why}")
+    ctx.event(Reason.TAKEN_OUT, f"{member.name} was taken out of the cluster: {why}")
 
 
 def _keep_out(ctx: Pass, member: Member) -> None:
@@ -58,7 +60,7 @@ def _keep_out(ctx: Pass, member: Member) -> None:
 
 def _let_in(ctx: Pass, member: Member, why: str) -> None:
     ctx.act(f"let {member.name} back in: {why}", partial(_wake, ctx, member))
-    ctx.event("LetBackIn", f"{member.name} may start again: {why}")
+    ctx.event(Reason.LET_BACK_IN, f"{member.name} may start again: {why}")
     _note(ctx, member.name, None)
 
 
@@ -71,7 +73,7 @@ def _wake(ctx: Pass, member: Member) -> None:
 def _start_if_grown(ctx: Pass, member: Member) -> None:
     """On a full disk even its scripts fail, and the kubelet's pauses grow to five minutes."""
     capacity = _capacity(ctx, member)
-    if member.phase == Phase.STUCK and capacity != taken_out(ctx)[member.name]:
+    if member.phase == Phase.STUCK and capacity != ctx.recall(state_keys.TAKEN_OUT)[member.name]:
         ctx.delete(pod_of(ctx, member), why="its volume has grown")
         _note(ctx, member.name, capacity)
 
@@ -82,5 +84,7 @@ def _capacity(ctx: Pass, member: Member) -> str:
 
 
 def _note(ctx: Pass, name: str, capacity: str | None) -> None:
-    noted = taken_out(ctx) | {name: capacity}
-    ctx.remember(TAKEN_OUT, {key: size for key, size in noted.items() if size is not None} or None)
+    noted = ctx.recall(state_keys.TAKEN_OUT) | {name: capacity}
+    ctx.remember(
+        state_keys.TAKEN_OUT, {key: size for key, size in noted.items() if size is not None}
+    )

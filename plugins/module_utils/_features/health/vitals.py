@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 
+from ..._base import state_keys
 from ..._base.errors import PxcError
 from ..._core.context import Pass
 from ..._core.decisions.members import IN_PRIMARY, Member, Phase
@@ -14,12 +15,10 @@ from ..._kube.api_error import raise_if_forbidden
 from ..._kube.reading import concurrently
 from ..._kube.streams import ExecResult, execute
 from ..._sql.errors import SqlError
-from .decisions.full_disk import INSPECT, Disk, read_disk
+from .decisions.full_disk import Disk, read_disk
 from .decisions.vitals import Vitals, concluded, in_arrears, still_paused, unmoved
+from .script_texts import INSPECT_DISK
 from .sql import read_vitals
-
-# In status: the members that were taken out for a full disk, with their claims' capacity.
-TAKEN_OUT = "takenOut"
 
 # A member that works shows it at once. One that commits nothing in all this time is stuck.
 _PAUSES = (0.01, 0.1, 0.3, 0.6, 1.0)
@@ -29,11 +28,7 @@ _EXEC_SECONDS = 5
 def vitals(ctx: Pass) -> dict[str, Vitals]:
     """Of the members in the primary component, asked once in a pass."""
     asked = [member for member in members(ctx) if member.phase in IN_PRIMARY]
-    key = ("vitals", *(member.name for member in asked))
-    if key not in ctx.shared:
-        ctx.shared[key] = _watch(ctx, asked)
-    found: dict[str, Vitals] = ctx.shared[key]
-    return found
+    return ctx.once(("vitals", *(member.name for member in asked)), lambda: _watch(ctx, asked))
 
 
 def dormant_disks(ctx: Pass) -> dict[str, Disk]:
@@ -41,15 +36,11 @@ def dormant_disks(ctx: Pass) -> dict[str, Disk]:
     dormant = [
         member
         for member in members(ctx)
-        if member.phase == Phase.STARTING and (member.ready or member.name in taken_out(ctx))
+        if member.phase == Phase.STARTING
+        and (member.ready or member.name in ctx.recall(state_keys.TAKEN_OUT))
     ]
     disks = concurrently(lambda member: _disk(ctx, member), dormant)
     return {member.name: disk for member, disk in zip(dormant, disks, strict=True) if disk}
-
-
-def taken_out(ctx: Pass) -> dict[str, str]:
-    found: dict[str, str] = ctx.recall(TAKEN_OUT, {})
-    return found
 
 
 def run_script(ctx: Pass, member: Member, script: str) -> ExecResult:
@@ -83,11 +74,11 @@ def _read(ctx: Pass, asked: list[Member]) -> dict[str, Vitals]:
 
 
 def _disk(ctx: Pass, member: Member) -> Disk | None:
-    key = ("disk", member.name, member.container)
-    if member.container and key not in ctx.shared:
+    def ask() -> Disk | None:
         try:
-            ctx.shared[key] = read_disk(run_script(ctx, member, INSPECT).stdout)
+            return read_disk(run_script(ctx, member, INSPECT_DISK).stdout)
         except PxcError as error:
             raise_if_forbidden(error)
-            ctx.shared[key] = None
-    return ctx.shared.get(key)
+            return None
+
+    return ctx.once(("disk", member.name, member.container), ask) if member.container else None

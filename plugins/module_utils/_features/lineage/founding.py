@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..._base import kinds
-from ..._base.objects import Object, describe, dig, is_terminating, ordinal_of, uid_of
+from ..._base import kinds, state_keys
+from ..._base.objects import Object, dig, is_terminating, ordinal_of, uid_of
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.manifests import names
 from ..._core.manifests.pruning import spared
@@ -37,8 +38,8 @@ def insist_on_guard(ctx: Pass) -> None:
     lineage = read_lineage(ctx)
     had_data = (lineage and lineage.known) or any(map(ordinal_of, claims))
     if on_claims and lost and had_data and guard_wish(ctx) is False:
-        ctx.remember("foundingGuard", True)
-        ctx.event("VolumeLost", "the first member's volume is gone, so the guard is now on")
+        ctx.remember(state_keys.FOUNDING_GUARD, True)
+        ctx.event(Reason.VOLUME_LOST, "the first member's volume is gone, so the guard is now on")
 
 
 def permit_founding(ctx: Pass) -> None:
@@ -69,7 +70,7 @@ def _first_start(ctx: Pass, stateful_set: Object) -> None:
     if not claims and ctx.cluster.spec.pxc.volume_spec.persistent_volume_claim is not None:
         declared_users.forget_applied(ctx)
         claim = spared(first_claim(ctx.cluster, stateful_set))
-        ctx.act(f"created {describe(claim)}", lambda: ctx.snapshot.put(ctx.client.create(claim)))
+        ctx.create(claim)
         founding = Opening(cause=Cause.FOUNDING, began=ctx.now)
         lineage = Lineage(members=ctx.cluster.spec.pxc.size, opening=founding)
     permit_founding(ctx)

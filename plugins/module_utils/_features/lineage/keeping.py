@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ..._base import state_keys
 from ..._base.objects import Object
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.members import SERVING, Member, Phase, Position, newest_position
 from ..._core.manifests.volumes import has_ephemeral_data
@@ -29,7 +31,7 @@ def keep_history(ctx: Pass, stateful_set: Object) -> None:
     position = newest_position(found)
     if position is None:
         if serving := [f"{m.name} at {m.position}" for m in found if m.phase in SERVING]:
-            ctx.blocked("TwoClusters", _TWO_CLUSTERS.format(", ".join(serving)))
+            ctx.blocked(Reason.TWO_CLUSTERS, _TWO_CLUSTERS.format(", ".join(serving)))
         if stored and stored.spent_override not in ("", override):
             write_lineage(ctx, replace(stored, spent_override=""))
         return
@@ -45,15 +47,19 @@ def keep_history(ctx: Pass, stateful_set: Object) -> None:
         # The member whose loss called for the override may never return.
         lineage = replace(_with_members(ctx, lineage, found), spent_override=override)
         if is_serving(ctx) and lineage.choice:
-            ctx.event("Recovered", f"all members have joined {lineage.choice.pod} at {position}")
+            ctx.event(
+                Reason.RECOVERED, f"all members have joined {lineage.choice.pod} at {position}"
+            )
             lineage = replace(lineage, choice=None)
     # The position alone moves all the time, and is noted at the end of the pass.
     write_lineage(ctx, lineage if lineage == stored else lineage.advanced(position, ctx.now))
     withdraw_permit(ctx)
     if is_serving(ctx):
-        ctx.remember("freshStarts", None)
+        ctx.remember(state_keys.FRESH_STARTS, [])
         if override and not lineage.fork:
-            ctx.warning("OverrideLeft", "spec.extensions.recovery has no effect now: remove it")
+            ctx.warning(
+                Reason.OVERRIDE_LEFT, "spec.extensions.recovery has no effect now: remove it"
+            )
 
 
 def with_served_history(ctx: Pass, lineage: Lineage) -> Lineage:
@@ -68,7 +74,7 @@ def with_served_history(ctx: Pass, lineage: Lineage) -> Lineage:
             return lineage
     seen = after_serving(lineage, position, ctx.now)
     if seen.current and seen.histories != lineage.histories and lineage.current:
-        ctx.event("NewHistory", f"the data goes on as {position.uuid}: {seen.current.cause}")
+        ctx.event(Reason.NEW_HISTORY, f"the data goes on as {position.uuid}: {seen.current.cause}")
     return seen if seen.fork else _with_server(ctx, seen, found)
 
 
@@ -101,12 +107,12 @@ def _face_fork(ctx: Pass, lineage: Lineage, position: Position) -> Lineage:
     loss = f"any of the transactions up to {known} that they lack"
     if accepted and in_place:
         declared_users.forget_applied(ctx)
-        ctx.event("DataLossAccepted", f"the members go on at {position}, without {loss}")
+        ctx.event(Reason.DATA_LOSS_ACCEPTED, f"the members go on at {position}, without {loss}")
         opening = Opening(cause=Cause.ACCEPTED_LOSS, began=ctx.now, loss=loss)
         return lineage.opened(opening, position, ctx.now)
     remedy = ACCEPT if in_place else f"pause the cluster, {ACCEPT} and resume it"
     ctx.blocked(
-        "HistoryForked",
+        Reason.HISTORY_FORKED,
         f"the members were started on data that does not continue the cluster's: {lineage.fork}. "
         f"Restore a backup, or pause the cluster and bring the right volume back. "
         f"To lose {loss}, {remedy}",

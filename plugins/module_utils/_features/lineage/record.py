@@ -13,7 +13,7 @@ from ..._core.decisions.members import newest_position
 from ..._core.manifests.labels import cluster_labels
 from ..._core.manifests.parts import manifest
 from ..._core.members import members
-from ..._kube.client import ApiError
+from ..._kube.client import ApiError, Client
 from .decisions.histories import Cause, Lineage, Opening
 from .decisions.record_format import from_record, to_record
 from .manifests.guard import cluster_hash_of, history_name, permit_name
@@ -31,12 +31,7 @@ def write_lineage(ctx: Pass, lineage: Lineage) -> None:
     if dig(ctx.get(kinds.CONFIG_MAP, name), "data") == data:
         return
     record = manifest(ctx.cluster, kinds.CONFIG_MAP, name, labels, data=data)
-    # The record must stay current under the strategy `init` too.
-    create_only, ctx.create_only = ctx.create_only, False
-    try:
-        ctx.apply(record, outlives_cluster=True)
-    finally:
-        ctx.create_only = create_only
+    ctx.apply(record, outlives_cluster=True, always=True)
 
 
 def forget_history(ctx: Pass) -> None:
@@ -46,7 +41,7 @@ def forget_history(ctx: Pass) -> None:
             ctx.delete(stored, why="the data that it describes is gone")
 
 
-def note_progress(ctx: Pass, *, at_most_every: timedelta = timedelta()) -> None:
+def note_progress(ctx: Pass, client: Client, *, at_most_every: timedelta = timedelta()) -> None:
     """Keep the known position fresh, in one write that needs no Lease and counts as no change."""
     stored = ctx.get(kinds.CONFIG_MAP, history_name(ctx.cluster))
     if stored is None or "uid" not in stored["metadata"] or is_terminating(ctx.resource):
@@ -60,7 +55,7 @@ def note_progress(ctx: Pass, *, at_most_every: timedelta = timedelta()) -> None:
     if advanced == lineage or to_record(lineage) != stored["data"]:
         return
     try:
-        ctx.snapshot.put(ctx.client.replace(stored | {"data": to_record(advanced)}))
+        ctx.assume(client.replace(stored | {"data": to_record(advanced)}))
     except ApiError as error:
         if error.status not in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND):
             raise

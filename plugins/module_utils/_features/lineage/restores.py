@@ -62,9 +62,4 @@ def write_entries(ctx: Pass, running: Object | None, past: list[Object]) -> None
     data = {"running": json.dumps(running), "past": json.dumps(past)}
     labels = component_labels(ctx.cluster, RESTORE_COMPONENT)
     record = manifest(ctx.cluster, kinds.CONFIG_MAP, f"{ctx.name}-restores", labels, data=data)
-    reported = len(ctx.report.changes)
-    ctx.apply(record, outlives_cluster=True)
-    # Bookkeeping, like `ctx.remember`: it makes a pass due, but is no news to the user.
-    if ctx.report.changes[reported:]:
-        del ctx.report.changes[reported:]
-        ctx.report.remembered.append(ctx.component)
+    ctx.keep_note(record, outlives_cluster=True)

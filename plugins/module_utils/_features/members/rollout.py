@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from datetime import datetime
 
+from ..._base import state_keys
 from ..._base.objects import Object, timestamp
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.members import Member, Wait
 from ..._core.maintenance import closed_until
@@ -20,7 +22,7 @@ from .decisions.rollout import Drain, Restart, Traffic, Undrain
 
 def roll_out(ctx: Pass, stateful_set: Object) -> None:
     strategy, found = ctx.cluster.spec.update_strategy, members(ctx)
-    drain = ctx.recall("drain", {})
+    drain = ctx.recall(state_keys.DRAIN)
     if drain and strategy != "SmartUpdate" and not _is_silent(found, drain):
         _end_drain(ctx, _drained(found, drain))
     if strategy == "OnDelete" or not is_observed(stateful_set):
@@ -38,8 +40,11 @@ def roll_out(ctx: Pass, stateful_set: Object) -> None:
         held_by = "the new configuration is not proven"
     step = rollout.next_step(found, _traffic(ctx, found, drain), held_by=held_by)
     if isinstance(step, Drain):
-        run = {"pod": step.member.name, "container": step.member.container}
-        ctx.remember("drain", run | {"since": timestamp(ctx.now)})
+        pod, container = step.member.name, step.member.container
+        ctx.remember(
+            state_keys.DRAIN,
+            state_keys.Drain(pod=pod, container=container, since=timestamp(ctx.now)),
+        )
         ctx.act(
             f"drained the writer {step.member.name}", session(ctx, pod_of(ctx, step.member)).drain
         )
@@ -53,34 +58,36 @@ def roll_out(ctx: Pass, stateful_set: Object) -> None:
         return
     left = sum(member.outdated for member in found)
     cause = f": {step.message}" if isinstance(step, Wait) else ""
-    ctx.waiting("RollingUpdate", f"{left} of {len(found)} members are still to restart{cause}")
+    ctx.waiting(
+        Reason.ROLLING_UPDATE, f"{left} of {len(found)} members are still to restart{cause}"
+    )
 
 
-def _drained(found: list[Member], drain: Object) -> Member | None:
-    return next((m for m in found if m.name == drain.get("pod") and m.drained), None)
+def _drained(found: list[Member], drain: state_keys.Drain | None) -> Member | None:
+    return next((m for m in found if drain and m.name == drain["pod"] and m.drained), None)
 
 
-def _is_silent(found: list[Member], drain: Object) -> bool:
+def _is_silent(found: list[Member], drain: state_keys.Drain | None) -> bool:
     """Whether the server that was drained still runs, but has not said whether it still is."""
-    run = (drain.get("pod"), drain.get("container"))
+    run = drain and (drain["pod"], drain["container"])
     return any((m.name, m.container) == run and m.position is None for m in found)
 
 
 def _end_drain(ctx: Pass, member: Member | None) -> None:
     if member:
         ctx.act(f"returned {member.name} to service", session(ctx, pod_of(ctx, member)).undrain)
-    ctx.remember("drain", None)
+    ctx.remember(state_keys.DRAIN, None)
 
 
-def _traffic(ctx: Pass, found: list[Member], drain: Object) -> Traffic:
+def _traffic(ctx: Pass, found: list[Member], drain: state_keys.Drain | None) -> Traffic:
     if not all(member.ready for member in found):
-        return Traffic(writer=None, draining=drain.get("pod", ""))
+        return Traffic(writer=None, draining=drain["pod"] if drain else "")
     try:
         current = writer(ctx)
     except SqlError:
         current = None
     drained = _drained(found, drain)
-    if drained is None:
+    if drain is None or drained is None:
         return Traffic(writer=current)
     return Traffic(
         writer=current,

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from ..._base import kinds
 from ..._base.objects import Object, dig, ordinal_of
-from ..._core.context import Pass
-from ..._core.decisions.members import RECOVERING, newest_position
+from ..._base.reasons import Reason
+from ..._core.context import MEMBERS, Pass
+from ..._core.decisions.members import newest_position
 from ..._core.manifests import names
 from ..._core.members import data_claims, members
 from ..._core.stateful_sets import apply_workload, changeable_workload
@@ -33,7 +34,9 @@ def reconcile(ctx: Pass) -> None:
     live = live_workload(ctx, "pxc")
     wanted, current = ctx.cluster.spec.pxc.size, dig(live, "spec", "replicas", default=0)
     if not (ctx.get(kinds.SECRET, names.internal_secret(ctx.cluster)) and is_issued(ctx)):
-        ctx.waiting("SecretsMissing", "the members need their passwords and certificates first")
+        ctx.waiting(
+            Reason.SECRETS_MISSING, "the members need their passwords and certificates first"
+        )
         if live is not None and wanted and current:
             recover(ctx, live)
         return
@@ -53,10 +56,10 @@ def reconcile(ctx: Pass) -> None:
     with stopping(ctx) if stops else nullcontext():
         stateful_set = _apply(ctx, desired)
     if replicas != current:
-        ctx.shared.pop("members", None)
+        ctx.forget(MEMBERS)
     if first is not None:
         clear_the_nodes(ctx)
-        ctx.waiting(RECOVERING, "the members that still have a volume start first")
+        ctx.waiting(Reason.RECOVERING, "the members that still have a volume start first")
     elif wanted == 0:
         finish_stopping(ctx)
     elif live is not None:
@@ -86,9 +89,11 @@ def _replicas(ctx: Pass, live: Object | None, wanted: int) -> int:
     kept = {ordinal_of(claim) for claim in data_claims(ctx)}
     replicas = safe_replicas(found, lineage, wanted=wanted, current=current, kept=kept)
     if replicas > wanted:
-        ctx.waiting("Scaling", f"{replicas} members run until the {wanted} that stay are synced")
+        ctx.waiting(
+            Reason.SCALING, f"{replicas} members run until the {wanted} that stay are synced"
+        )
     elif replicas < wanted:
-        ctx.waiting("Scaling", f"the cluster grows to {wanted} members once it serves")
+        ctx.waiting(Reason.SCALING, f"the cluster grows to {wanted} members once it serves")
     if stored and replicas and replicas != current and (position := newest_position(found)):
         noted = stored.advanced(position, ctx.now)
         write_lineage(ctx, replace(noted, members=max(stored.members, replicas)))

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.kinds import kind_of
 from ..._base.objects import dig, name_of
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from .manifests.exporter import COMPONENT, monitoring_objects
 
 _OF_PROMETHEUS = (kinds.SERVICE_MONITOR, kinds.POD_MONITOR, kinds.PROMETHEUS_RULE)
 _KINDS = (kinds.SERVICE, kinds.CONFIG_MAP, kinds.DEPLOYMENT, *_OF_PROMETHEUS)
-# The kinds that may exist, so that a pass asks for no other.
-_IN_USE = "monitoringKinds"
 
 
 def reconcile(ctx: Pass) -> None:
@@ -23,20 +22,22 @@ def reconcile(ctx: Pass) -> None:
             wanted.append(obj)
     if unserved:
         ctx.warning(
-            "PrometheusOperatorMissing",
+            Reason.PROMETHEUS_OPERATOR_MISSING,
             f"no {' or '.join(unserved)} was created: install the Prometheus operator's CRDs",
         )
 
     wanted_kinds = {obj["kind"] for obj in wanted}
-    in_use = wanted_kinds.union(ctx.recall(_IN_USE, []))
-    ctx.remember(_IN_USE, sorted(in_use) or None)
+    in_use = wanted_kinds.union(ctx.recall(state_keys.MONITORING_KINDS))
+    ctx.remember(state_keys.MONITORING_KINDS, sorted(in_use))
     for obj in wanted:
         live = ctx.apply(obj)
         if kind_of(obj) == kinds.DEPLOYMENT and not dig(live, "status", "readyReplicas"):
-            ctx.warning("ToolboxNotReady", f"the pod of Deployment {name_of(obj)} is not ready yet")
+            ctx.warning(
+                Reason.TOOLBOX_NOT_READY, f"the pod of Deployment {name_of(obj)} is not ready yet"
+            )
     if not ctx.create_only:
         existing = [
             obj for kind in _KINDS if kind.kind in in_use for obj in ctx.find(kind, COMPONENT)
         ]
         ctx.prune(existing, keep=wanted)
-        ctx.remember(_IN_USE, sorted(wanted_kinds) or None)
+        ctx.remember(state_keys.MONITORING_KINDS, sorted(wanted_kinds))

@@ -8,10 +8,19 @@ from __future__ import annotations
 from ..._base import kinds
 from ..._base.kinds import Lookup
 from ..._base.objects import Object, secret_data
+from ..._base.reasons import Reason
 from ..._core.manifests import names
 from ..._core.manifests.init_containers import BIN_VOLUME
-from ..._core.manifests.parts import env, env_from, field_env, mount, secret_env, sidecar
-from ..._core.manifests.volumes import DATA_PATH, DATA_VOLUME
+from ..._core.manifests.parts import (
+    DATA_VOLUME,
+    env,
+    env_from,
+    field_env,
+    mount,
+    secret_env,
+    sidecar,
+)
+from ..._core.manifests.volumes import DATA_PATH
 from ..._core.manifests.workload import pod_settings
 from ..._spec.cluster import Cluster
 
@@ -35,14 +44,14 @@ def pmm_credential(cluster: Cluster, lookup: Lookup) -> str | None:
     return next((key for key in (API_KEY, PASSWORD) if key in values), None)
 
 
-def pmm_warnings(cluster: Cluster, lookup: Lookup) -> list[tuple[str, str]]:
+def pmm_warnings(cluster: Cluster, lookup: Lookup) -> list[tuple[Reason, str]]:
     if not cluster.spec.pmm.enabled or pmm_credential(cluster, lookup):
         return []
     message = (
         f"spec.pmm is enabled, but no client runs until Secret {cluster.spec.secrets_name} "
         f"has {TOKEN} (PMM 3) or {API_KEY} (PMM 2)"
     )
-    return [("PMMCredentialsMissing", message)]
+    return [(Reason.PMM_CREDENTIALS_MISSING, message)]
 
 
 def pmm_containers(cluster: Cluster, component: str, lookup: Lookup) -> list[Object]:

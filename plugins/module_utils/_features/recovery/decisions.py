@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..._base.reasons import Reason
 from ..._core.decisions.members import ANSWERED, CANDIDATES, IN_PRIMARY, Member, Phase, Wait
 from ..lineage.decisions.histories import Lineage, loss_from, may_be_ahead, unaccounted
 from ..lineage.decisions.override import ACCEPT, OVERRIDE_FIELD, Override
@@ -21,7 +22,7 @@ class Bootstrap:
 
 @dataclass(frozen=True)
 class Stop:
-    reason: str
+    reason: Reason
     message: str
 
 
@@ -49,13 +50,13 @@ def next_step(
     step = _choose(members, lineage, override)
     if isinstance(step, Bootstrap) and step.loss and (cut_off := _may_still_serve(members)):
         return Stop(
-            "MemberMayServe",
+            Reason.MEMBER_MAY_SERVE,
             f"{cut_off.name} may still take writes where it cannot be seen ({cut_off.detail}). "
             "Switch its node off, and then delete the node or force the pod's deletion",
         )
     if isinstance(step, Bootstrap) and not automatic and override == Override():
         return Stop(
-            "RecoveryIsManual",
+            Reason.RECOVERY_IS_MANUAL,
             f"no member is primary and spec.pxc.autoRecovery is false ({_positions(members)}). "
             f"To recover, set {OVERRIDE_FIELD}.bootstrapFrom: {step.member.name}",
         )
@@ -86,7 +87,9 @@ def _choose(members: Sequence[Member], lineage: Lineage, override: Override) -> 
     named = next((m for m in members if m.name == override.bootstrap_from), None)
     if override.bootstrap_from and (named is None or named.phase not in CANDIDATES):
         state = str(named) if named else f"{override.bootstrap_from} is not a member"
-        return Stop("BadOverride", f"{OVERRIDE_FIELD}.bootstrapFrom cannot be followed: {state}")
+        return Stop(
+            Reason.BAD_OVERRIDE, f"{OVERRIDE_FIELD}.bootstrapFrom cannot be followed: {state}"
+        )
     if named and override.accept_data_loss:
         return Bootstrap(named, loss_from(lineage, members, named))
 
@@ -95,7 +98,7 @@ def _choose(members: Sequence[Member], lineage: Lineage, override: Override) -> 
     foreign = [p for p in told.values() if p.uuid not in uuids and lineage.is_foreign(p)]
     if len(uuids) > 1 or foreign:
         return Stop(
-            "DifferentHistories",
+            Reason.DIFFERENT_HISTORIES,
             f"the members hold data of different clusters ({_positions(members)}). {_BY_NAME}",
         )
     ours = {member: position.seqno for member, position in told.items() if position.uuid in uuids}
@@ -106,7 +109,7 @@ def _choose(members: Sequence[Member], lineage: Lineage, override: Override) -> 
     best = min(ours, key=lambda m: (-ours[m], m.suspect, m.phase == Phase.CRASHED, m.ordinal))
     if named and ours.get(named) != ours[best]:
         return Stop(
-            "BehindNewest",
+            Reason.BEHIND_NEWEST,
             f"{named.name} does not hold the newest data, {best.name} does "
             f"({_positions(members)}). Name that one, or {ACCEPT} to lose "
             f"{loss_from(lineage, members, named)}",
@@ -117,7 +120,7 @@ def _choose(members: Sequence[Member], lineage: Lineage, override: Override) -> 
         return _refuse_loss(members, lineage, start, loss)
     if not named and best.suspect and not all(member.suspect for member in ours):
         return Stop(
-            "NewestIsSuspect",
+            Reason.NEWEST_IS_SUSPECT,
             f"{best.name} is ahead, but Galera marked its state unsafe ({_positions(members)}). "
             f"Name it in {OVERRIDE_FIELD}.bootstrapFrom; or name another member and {ACCEPT}",
         )
@@ -128,17 +131,17 @@ def _nothing_to_start_from(members: Sequence[Member], lineage: Lineage) -> Stop:
     if silent := [m for m in unaccounted(lineage, members) if m.phase == Phase.STUCK]:
         told = "; ".join(map(str, silent))
         return Stop(
-            "MemberMissing",
+            Reason.MEMBER_MISSING,
             f"no member is primary, and only those that cannot be asked may hold the data: {told}",
         )
     if any(member.phase in (*CANDIDATES, Phase.UNREADABLE) for member in members):
         return Stop(
-            "NoValidPosition",
+            Reason.NO_VALID_POSITION,
             f"no member has a valid position of this cluster ({_positions(members)}). {_BY_NAME}",
         )
     held = f"had reached {lineage.known}" if lineage.known else "has been started before"
     return Stop(
-        "NoData",
+        Reason.NO_DATA,
         f"the cluster {held}, but no member's volume has data now. Bring a volume back, "
         "restore a backup, or start afresh after a teardown with pxc_delete_data=true",
     )
@@ -148,16 +151,19 @@ def _refuse_loss(members: Sequence[Member], lineage: Lineage, start: Member, los
     doubtful = may_be_ahead(lineage, members, start)
     told = "; ".join(map(str, doubtful))
     if any(member.phase == Phase.STUCK for member in doubtful):
-        reason, remedy = "MemberMissing", "Bring it back"
+        reason, remedy = Reason.MEMBER_MISSING, "Bring it back"
         cause = f"one that may hold the newest data cannot be asked: {told}"
     elif doubtful:
-        reason, remedy = "VolumeLost", "Bring its volume back"
+        reason, remedy = Reason.VOLUME_LOST, "Bring its volume back"
         cause = f"a copy that may have been the newest is gone or damaged: {told}"
     elif lineage.fork:
-        reason, remedy = "HistoryForked", f"Name the right copy in {OVERRIDE_FIELD}.bootstrapFrom"
+        reason, remedy = (
+            Reason.HISTORY_FORKED,
+            f"Name the right copy in {OVERRIDE_FIELD}.bootstrapFrom",
+        )
         cause = "the members last served data that does not continue the cluster's"
     else:
-        reason, remedy = "BehindKnownPosition", "Bring the newer volume back"
+        reason, remedy = Reason.BEHIND_KNOWN_POSITION, "Bring the newer volume back"
         cause = f"every member is behind the position that the cluster had reached, {lineage.known}"
     return Stop(
         reason,

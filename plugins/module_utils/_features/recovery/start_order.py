@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from datetime import datetime, timedelta
 
+from ..._base import state_keys
 from ..._base.objects import dig, is_ready, ordinal_of, timestamp
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.members import IN_PRIMARY, Phase
-from ..._core.decisions.pod_trouble import age_of, trouble_of
+from ..._core.decisions.pod_trouble import PodProblem, age_of, trouble_of
 from ..._core.manifests import names
 from ..._core.members import claimed_ordinals, members, pod_of
 
-_MEMORY = "gaveWay"
 # Longer than the scheduler's back-off for a pod that did not fit.
 _PATIENCE = timedelta(seconds=30)
 
@@ -37,26 +38,30 @@ def first_to_schedule(ctx: Pass, replicas: int) -> int | None:
 
 def _give_way(ctx: Pass) -> int | None:
     """Stop the empty members once, if a member with a volume finds no room. Returns that one."""
-    record, found = ctx.recall(_MEMORY), members(ctx)
+    record, found = ctx.recall(state_keys.GAVE_WAY), members(ctx)
     if not record and all(member.phase != Phase.EMPTY for member in found):
         return None
     pods = [(pod, trouble_of(pod, ctx.now)) for pod in ctx.pods("pxc")]
-    homeless = {ordinal_of(pod) for pod, why in pods if why and why.reason == "Unschedulable"}
+    homeless = {
+        ordinal_of(pod) for pod, why in pods if why and why.reason == PodProblem.UNSCHEDULABLE
+    }
     given_way = record["claims"] if record else []
     waiting = [m for m in found if m.ordinal in homeless and m.has_volume]
     for member in (m for m in waiting if m.claim in given_way):
         claim = names.data_claim(ctx.cluster, member.ordinal)
         advice = f"delete claim {claim} and then the pod, so that it gets a volume elsewhere"
-        ctx.blocked("Unschedulable", f"{member.name} has an empty volume on a full node: {advice}")
+        ctx.blocked(
+            Reason.UNSCHEDULABLE, f"{member.name} has an empty volume on a full node: {advice}"
+        )
     waiting = [member for member in waiting if member.claim not in given_way]
     if any(member.phase in IN_PRIMARY for member in found) or not waiting:
         if all(member.is_well for member in found):
-            ctx.remember(_MEMORY, None)
+            ctx.remember(state_keys.GAVE_WAY, None)
         return None
     empty = [m for m in found if m.phase == Phase.EMPTY and m.claim and m.claim not in given_way]
     if empty:
         record = {"claims": given_way + [m.claim for m in empty], "since": timestamp(ctx.now)}
-        ctx.remember(_MEMORY, record)
+        ctx.remember(state_keys.GAVE_WAY, record)
     if not record or ctx.now > datetime.fromisoformat(record["since"]) + _PATIENCE:
         return None
     ctx.wake_in(2)
@@ -65,9 +70,8 @@ def _give_way(ctx: Pass) -> int | None:
 
 def clear_the_nodes(ctx: Pass) -> None:
     """After the StatefulSet was told not to make these pods again."""
+    record = ctx.recall(state_keys.GAVE_WAY)
     for member in members(ctx):
-        if member.phase == Phase.EMPTY and member.claim in ctx.recall(_MEMORY, {}).get(
-            "claims", []
-        ):
+        if member.phase == Phase.EMPTY and record and member.claim in record["claims"]:
             why = "it has no data, and may hold the node of a member that has"
             ctx.delete(pod_of(ctx, member), why=why, grace_seconds=1)

@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
 
+from ..._base import state_keys
 from ..._base.objects import Object
+from ..._base.reasons import Reason
 from ..._core.context import Pass
-from ..._core.decisions.crash_report import SIGNAL, SIGNAL_ANEW
-from ..._core.decisions.members import ANSWERED, CANDIDATES, IN_PRIMARY, RECOVERING, Member, Phase
+from ..._core.decisions.members import ANSWERED, CANDIDATES, IN_PRIMARY, Member, Phase
 from ..._core.manifests.volumes import has_ephemeral_data
 from ..._core.members import members, pod_of
 from ..._core.sessions import session
@@ -34,6 +35,7 @@ from ..lineage.record import read_lineage, write_lineage
 from . import decisions as recovery
 from .decisions import Bootstrap, Stop
 from .manifests import member_pod
+from .script_texts import SIGNAL, SIGNAL_ANEW
 from .stuck_members import end_searches, restart_failed_joiners, skip_back_offs
 
 
@@ -71,12 +73,12 @@ def recover(ctx: Pass, stateful_set: Object) -> None:
         note = ". The present override was used before: remove it, deploy, and set it again"
         ctx.blocked(step.reason, step.message + (note if spent else ""))
     elif step:
-        ctx.waiting(RECOVERING, step.message)
+        ctx.waiting(Reason.RECOVERING, step.message)
     elif stage and Phase.STUCK in phases:
         # One member's trouble must not end the run while the others are on their way.
         coming = (Phase.STARTING, Phase.JOINING, Phase.MISSING)
         if waits := [str(m) for m in found if m.phase in coming and m.has_volume]:
-            ctx.waiting(RECOVERING, "; ".join(waits))
+            ctx.waiting(Reason.RECOVERING, "; ".join(waits))
 
 
 def _is_founding(ctx: Pass, lineage: Lineage, found: list[Member]) -> bool:
@@ -88,7 +90,7 @@ def _is_founding(ctx: Pass, lineage: Lineage, found: list[Member]) -> bool:
         return True
     unasked = [m for m in unaccounted(lineage, found) if m.phase != Phase.EMPTY and m.claim]
     blank = found and found[0].phase == Phase.EMPTY and not any(m.mid_transfer for m in found)
-    if lineage.opening or unasked or not blank or ctx.recall("holds"):
+    if lineage.opening or unasked or not blank or ctx.recall(state_keys.HOLDS):
         return False
     # The claims were made beforehand and are all empty, so this is a new cluster.
     declared_users.forget_applied(ctx)
@@ -103,7 +105,7 @@ def _bootstrap(ctx: Pass, step: Bootstrap, lineage: Lineage) -> None:
     member, pod = step.member, pod_of(ctx, step.member)
     if step.loss and member.phase == Phase.NON_PRIMARY:
         ctx.delete(pod, why="only a restart lets it begin a new history")
-        ctx.waiting(RECOVERING, f"{member.name} is to restart")
+        ctx.waiting(Reason.RECOVERING, f"{member.name} is to restart")
         return
     choice = Choice(member.name, member.container)
     if lineage.choice != choice or member.phase == Phase.NON_PRIMARY:
@@ -127,8 +129,8 @@ def _bootstrap(ctx: Pass, step: Bootstrap, lineage: Lineage) -> None:
     else:
         script = SIGNAL_ANEW if step.loss or lineage.is_replaced(member) else SIGNAL
         ctx.act(done, lambda: execute(ctx.client, pod, "pxc", ["sh", "-c", script]))
-    ctx.event("DataLossAccepted" if step.loss else "Bootstrapping", done)
-    ctx.waiting(RECOVERING, f"{member.name} is restarting the cluster")
+    ctx.event(Reason.DATA_LOSS_ACCEPTED if step.loss else Reason.BOOTSTRAPPING, done)
+    ctx.waiting(Reason.RECOVERING, f"{member.name} is restarting the cluster")
 
 
 def _start_the_rest(

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.objects import Object, dig, is_terminating, name_of, ordinal_of
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.crash_report import GAVE_UP_JOINING, GUARD_CONTAINER
-from ..._core.decisions.members import RECOVERING, Member, Phase
-from ..._core.decisions.pod_trouble import running_for, trouble_of
+from ..._core.decisions.members import Member, Phase
+from ..._core.decisions.pod_trouble import PodProblem, running_for, trouble_of
 from ..._core.manifests import names
 from ..._core.members import LOG_LINES, members, pod_of
 from ..._kube.client import ApiError
@@ -48,18 +49,20 @@ def skip_back_offs(ctx: Pass, stage: str) -> None:
     each stage of a recovery, and with each size of its volume.
     """
     for pod in ctx.pods("pxc"):
-        trouble, tried = trouble_of(pod, ctx.now), ctx.recall("freshStarts", [])
+        trouble, tried = trouble_of(pod, ctx.now), ctx.recall(state_keys.FRESH_STARTS)
         if not trouble or trouble.container not in _ON_THE_VOLUME or is_terminating(pod):
             continue
         claim = ctx.get(kinds.CLAIM, names.data_claim(ctx.cluster, ordinal_of(pod)))
         size = dig(claim, "status", "capacity", "storage", default="")
         attempt = f"{name_of(pod)} {stage} {size}".strip()
-        if trouble.reason == "CrashLoop" and claim and _is_growing(claim):
-            ctx.waiting(RECOVERING, f"{name_of(pod)} is tried again when its volume has grown")
+        if trouble.reason == PodProblem.CRASH_LOOP and claim and _is_growing(claim):
+            ctx.waiting(
+                Reason.RECOVERING, f"{name_of(pod)} is tried again when its volume has grown"
+            )
             continue
-        if trouble.reason == "CrashLoop" and stage and attempt not in tried:
-            ctx.remember("freshStarts", [*tried, attempt])
-        elif trouble.reason != "BackOff":
+        if trouble.reason == PodProblem.CRASH_LOOP and stage and attempt not in tried:
+            ctx.remember(state_keys.FRESH_STARTS, [*tried, attempt])
+        elif trouble.reason != PodProblem.BACK_OFF:
             continue
         ctx.delete(pod, why="its restart need not wait")
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
+from ..._base import state_keys
 from ..._base.objects import Object, name_of
 from ..._core.context import Pass
 from ..._core.manifests.mysql_config import has_option
 from ..._core.sessions import session
-
-_MEMORY = "madeReadOnly"
 
 
 def impose(ctx: Pass, pods: list[Object]) -> None:
@@ -31,16 +30,16 @@ def lift(ctx: Pass, pods: list[Object]) -> None:
     for pod in pods:
         if _uid(pod) in ours:
             ctx.act(f"made {name_of(pod)} writable", partial(_switch, ctx, pod, "OFF"))
-    ctx.remember(_MEMORY, sorted(ours - set(map(_uid, pods))) or None)
+    ctx.remember(state_keys.MADE_READ_ONLY, sorted(ours - set(map(_uid, pods))))
 
 
 def _remember(ctx: Pass, pods: list[Object]) -> None:
-    ctx.remember(_MEMORY, sorted(_ours(ctx).union(map(_uid, pods))))
+    ctx.remember(state_keys.MADE_READ_ONLY, sorted(_ours(ctx).union(map(_uid, pods))))
 
 
 def _ours(ctx: Pass) -> set[str]:
     """By UID: a new pod starts with what its configuration says, which is the user's word."""
-    return set(map(_uid, ctx.pods("pxc"))).intersection(ctx.recall(_MEMORY, []))
+    return set(map(_uid, ctx.pods("pxc"))).intersection(ctx.recall(state_keys.MADE_READ_ONLY))
 
 
 def _uid(pod: Object) -> str:

@@ -6,8 +6,10 @@ import hashlib
 from datetime import datetime, timedelta
 from functools import partial
 
+from ..._base import state_keys
 from ..._base.errors import PxcError
 from ..._base.objects import Object, dig, labels_of, name_of, timestamp
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.members import SERVING
 from ..._core.members import members
@@ -20,7 +22,6 @@ from .decisions import ChannelAction, ChannelState, ChannelStep, channel_steps
 from .sql import Channels, channels_for
 
 LABEL = "percona.com/replicationPod"
-_MEMORY = "replicationChannels"
 _RETRY_AFTER = timedelta(minutes=1)
 
 
@@ -28,21 +29,26 @@ def reconcile(ctx: Pass) -> None:
     declared = ctx.cluster.spec.pxc.replication_channels
     wanted = {channel.name.lower(): channel for channel in declared if not channel.is_source}
     listed = dig(ctx.status, "pxcReplication", "replicationChannels", default=[])
-    known = {*ctx.recall(_MEMORY, {}), *(entry["name"].lower() for entry in listed)}
+    known = {*ctx.recall(state_keys.CHANNELS), *(entry["name"].lower() for entry in listed)}
     if not (wanted or known) or is_held(ctx) or ctx.create_only:
         return
     serving = {m.name for m in members(ctx) if m.phase in SERVING}
     pods = {name_of(pod): pod for pod in ctx.pods("pxc") if name_of(pod) in serving}
     servers = {name: _channels_of(ctx, pod, wanted) for name, pod in pods.items()}
-    if ctx.recall(_MEMORY) is None and any(LABEL in labels_of(pod) for pod in ctx.pods("pxc")):
+    if not ctx.recall(state_keys.CHANNELS) and any(
+        LABEL in labels_of(pod) for pod in ctx.pods("pxc")
+    ):
         read_only.adopt(ctx)
     # Remembered first, so that whatever a killed run has started is found again.
-    ctx.remember(_MEMORY, {name: {} for name in {*known, *wanted}} | ctx.recall(_MEMORY, {}))
+    unstarted = {name: state_keys.Channel() for name in {*known, *wanted}}
+    ctx.remember(state_keys.CHANNELS, unstarted | ctx.recall(state_keys.CHANNELS))
     if wanted:
         read_only.impose(ctx, list(pods.values()))
     host = (writer(ctx) or "") if wanted else ""
     if not pods or (wanted and host not in pods):
-        ctx.waiting("NoWriter", "the replication channels are waiting for a member that serves")
+        ctx.waiting(
+            Reason.NO_WRITER, "the replication channels are waiting for a member that serves"
+        )
         return
     states = {name: server.states() for name, server in servers.items()}
     steps = _steps(ctx, states, host, wanted, known - wanted.keys())
@@ -88,7 +94,7 @@ def _steps(
     wanted: dict[str, ReplicationChannel],
     unwanted: set[str],
 ) -> list[ChannelStep]:
-    memory = ctx.recall(_MEMORY)
+    memory = ctx.recall(state_keys.CHANNELS)
     starts = [datetime.fromisoformat(entry["started"]) for entry in memory.values() if entry]
     return channel_steps(
         states,
@@ -113,12 +119,15 @@ def _take(
     action, member, name = step
     done = f"{action.value} channel {name} on {member}"
     if action == ChannelAction.AWAIT_BACKLOG:
-        ctx.waiting("ChannelDraining", f"{member} is applying what channel {name} had received")
+        ctx.waiting(
+            Reason.CHANNEL_DRAINING, f"{member} is applying what channel {name} had received"
+        )
     elif action == ChannelAction.START:
         password = read_system_passwords(ctx).applied["replication"]
         ctx.act(done, partial(server.start, wanted[name], password))
-        entry = {"digest": _digest(ctx, wanted[name], member), "started": timestamp(ctx.now)}
-        ctx.remember(_MEMORY, ctx.recall(_MEMORY) | {name: entry})
+        digest = _digest(ctx, wanted[name], member)
+        entry = state_keys.Channel(digest=digest, started=timestamp(ctx.now))
+        ctx.remember(state_keys.CHANNELS, ctx.recall(state_keys.CHANNELS) | {name: entry})
     else:
         statements = {
             ChannelAction.STOP: server.stop,
@@ -141,10 +150,10 @@ def _report(ctx: Pass, name: str, host: str, state: ChannelState) -> None:
     channel = f"channel {name} on {host}"
     if state.error:
         # The cluster itself serves, and the fault may be the source's.
-        ctx.warning("ChannelFailed", f"{channel} does not replicate: {state.error}")
+        ctx.warning(Reason.CHANNEL_FAILED, f"{channel} does not replicate: {state.error}")
         ctx.wake_at(ctx.now + _RETRY_AFTER)
     elif not state.connected:
-        ctx.waiting("ChannelConnecting", f"{channel} is connecting to {state.source}")
+        ctx.waiting(Reason.CHANNEL_CONNECTING, f"{channel} is connecting to {state.source}")
 
 
 def _publish(ctx: Pass, wanted: dict[str, ReplicationChannel]) -> None:
@@ -154,7 +163,10 @@ def _publish(ctx: Pass, wanted: dict[str, ReplicationChannel]) -> None:
         ctx.status["pxcReplication"] = {"replicationChannels": entries}
     else:
         ctx.status.pop("pxcReplication", None)
-    ctx.remember(_MEMORY, {name: ctx.recall(_MEMORY)[name] for name in wanted} or None)
+    ctx.remember(
+        state_keys.CHANNELS,
+        {name: ctx.recall(state_keys.CHANNELS)[name] for name in wanted},
+    )
 
 
 def _status_entry(channel: ReplicationChannel) -> Object:

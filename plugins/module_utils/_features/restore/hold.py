@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..._base.objects import Object
-from ..._core.context import Pass
+from ..._core.context import MEMBERS, Pass
 from ..._core.manifests.fence import with_fence
 from .decisions.stages import Stage, keeps_clients_out, members_at
 from .record import read_run
@@ -21,7 +21,7 @@ def hold_for_restore(ctx: Pass) -> None:
     else:
         ctx.hold(_HOLDER, members=members)
     if ctx.cluster.spec.pxc.size != size:
-        ctx.shared.pop("members", None)
+        ctx.forget(MEMBERS)
 
 
 def fenced_for_restore(ctx: Pass, stateful_set: Object) -> Object:

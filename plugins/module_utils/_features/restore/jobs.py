@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from ..._base import kinds
+from ..._base.errors import PxcError
 from ..._base.kinds import Kind, kind_of
 from ..._base.objects import (
     Object,
@@ -13,6 +14,7 @@ from ..._base.objects import (
     is_terminating,
     labels_of,
     name_of,
+    owner_reference,
 )
 from ..._core.context import Pass
 from ..._core.decisions.job_outcome import (
@@ -23,13 +25,12 @@ from ..._core.decisions.job_outcome import (
     has_failed,
     pods_in,
 )
-from ..._core.jobs import CannotCreateError, create
+from ..._core.jobs import REFUSED
+from ..._core.manifests.pruning import spared
 from ..._core.secrets import without_secrets
+from ..._kube.client import ApiError
 from ..._spec.restore import UNSAFE_PITR
-from ..backups.manifests.setup import CONTAINER
-from ..backups.steps import driver_of
 from .decisions.stages import DONE, Outcome, Stage
-from .manifests.jobs import JOB_NAME
 from .manifests.plan import RESTORE_OF
 from .record import Run, set_mark
 
@@ -84,9 +85,9 @@ def run_job(ctx: Pass, run: Run, desired: Object, owner: Object) -> Outcome:
         return Outcome(waiting=f"{subject} is running")
     if has_completed(job):
         return DONE
-    view = driver_of(ctx).job_view(name_of(job))
+    view = ctx.jobs.view(name_of(job))
     if view and has_completed(view.job):
-        ctx.snapshot.put(view.job)
+        ctx.assume(view.job)
         return DONE
     # One pod's success completes the Job, but its controller takes a second or two to say so.
     if view and pods_in("Succeeded", view.pods) and not has_failed(view.job):
@@ -101,11 +102,9 @@ def run_job(ctx: Pass, run: Run, desired: Object, owner: Object) -> Outcome:
     return Outcome(error=message) if cause.final else Outcome(waiting=message)
 
 
-def output_of(ctx: Pass, run: Run, job: Object) -> str:
-    """Of the pod that completed it; empty if that is gone."""
-    labels = f"{RESTORE_OF}={run.plan.uid},{JOB_NAME}={name_of(job)}"
-    done = pods_in("Succeeded", tuple(ctx.client.list(kinds.POD, ctx.namespace, labels=labels)))
-    return ctx.client.logs(done[0], CONTAINER, tail=_LOG_LINES) if done else ""
+def output_of(ctx: Pass, job: Object) -> str:
+    live = ctx.get(kinds.JOB, name_of(job))
+    return ctx.jobs.output(live, lines=_LOG_LINES) if live else ""
 
 
 def unless_accepted(run: Run, objection: str) -> Outcome:
@@ -150,6 +149,21 @@ def clean_up(ctx: Pass, run: Run) -> None:
     for kind in (kinds.POD, kinds.SERVICE, kinds.CLAIM):
         for live in objects_of(ctx, run, kind):
             ctx.delete(live)
+
+
+class CannotCreateError(PxcError):
+    """The stage fails, as waiting would not help."""
+
+
+def create(ctx: Pass, desired: Object, owner: Object | None = None) -> None:
+    owners = {"ownerReferences": [owner_reference(owner)]} if owner else {}
+    obj = spared(desired | {"metadata": desired["metadata"] | owners})
+    try:
+        ctx.create(obj)
+    except ApiError as error:
+        if error.status in REFUSED:
+            raise CannotCreateError(str(error)) from None
+        raise
 
 
 def _may_write(pod: Object) -> bool:

@@ -35,7 +35,7 @@ def prove(ctx: Pass, run: Run) -> Outcome:
         return Outcome(waiting="the restored data is being examined")
     try:
         server = session(ctx, synced_member(ctx))
-        if run.goal and (outcome := _prove_replay(ctx, run, server, Goal(**run.goal))) != DONE:
+        if run.goal and (outcome := _prove_replay(ctx, run, server, run.goal)) != DONE:
             return outcome
         return _prove_tables(ctx, run, server)
     except SqlError as error:

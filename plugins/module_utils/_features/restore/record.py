@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import TYPE_CHECKING
 
+from ..._base.errors import PxcError
 from ..._base.objects import Object
 from ..._core.context import Pass
 from ..lineage.restores import past_restores, past_with, read_entry, write_entries
 from .decisions.stages import Progress, Route, Stage, state_at
+from .decisions.survey import Goal
 from .manifests.plan import Plan
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 
 @dataclass(kw_only=True)
@@ -30,8 +37,8 @@ class Run:
     # What was done to the old members: the UIDs of those made read-only, and refusing queries.
     made_read_only: list[str] = field(default_factory=list)
     silenced: bool = False
-    # The Goal of the replay, and what the server had executed before it.
-    goal: Object | None = None
+    # What the replay has to reach, and what the server had executed before it.
+    goal: Goal | None = None
     gtids_before: str = ""
     # How far the examination of the tables has got, and the first few that failed it.
     tables_opened: int = 0
@@ -45,13 +52,17 @@ def read_run(ctx: Pass) -> Run | None:
     stored = read_entry(ctx, "running")
     if stored is None:
         return None
-    progress = stored["progress"] | {"stage": Stage[stored["progress"]["stage"]]}
-    parts = {"plan": Plan(**stored["plan"]), "route": Route(*stored["route"])}
-    return Run(**stored | parts | {"progress": Progress(**progress)})
+    try:
+        stored["progress"]["stage"] = Stage[stored["progress"]["stage"]]
+        return _format().validate_python(stored)
+    except (LookupError, TypeError, ValueError) as error:
+        cause = str(error).partition(" [type=")[0]
+        raise PxcError(f"ConfigMap {ctx.name}-restores is damaged: {cause}") from None
 
 
 def save_run(ctx: Pass, run: Run) -> None:
-    stored = asdict(run)
+    stored = _format().dump_python(run, mode="json")
+    # By name, as a stage's text may be reworded.
     stored["progress"]["stage"] = run.progress.stage.name
     write_entries(ctx, stored, past_restores(ctx))
 
@@ -64,3 +75,11 @@ def set_mark(ctx: Pass, run: Run, mark: str) -> None:
 def close_run(ctx: Pass, run: Run) -> None:
     state = state_at(run.progress.stage)
     write_entries(ctx, None, past_with(ctx, run.fingerprint, run.plan.uid, state))
+
+
+@cache
+def _format() -> TypeAdapter[Run]:
+    # Only a run that meets a restore pays for this import.
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Run)

@@ -8,6 +8,7 @@ from functools import partial
 from ..._base import kinds
 from ..._base.errors import PxcError
 from ..._base.objects import Object, describe, dig, is_terminating, name_of, timestamp
+from ..._base.reasons import Reason
 from ..._base.requests import FAILED, SUCCEEDED, is_finished, state_of
 from ..._core.context import Pass
 from ..._core.workloads import live_workload
@@ -30,18 +31,16 @@ _CLOCK_SLACK = timedelta(seconds=2)
 
 def restores(ctx: Pass) -> list[Object]:
     """All of this cluster's, oldest first."""
-    if kinds.RESTORE not in ctx.shared:
+
+    def read() -> list[Object]:
         listed = ctx.client.list(kinds.RESTORE, ctx.namespace)
-        ctx.shared[kinds.RESTORE] = sorted(
-            (
-                r
-                for r in listed
-                if dig(r, "spec", "pxcCluster") == ctx.name and not is_terminating(r)
-            ),
+        ours = (r for r in listed if dig(r, "spec", "pxcCluster") == ctx.name)
+        return sorted(
+            (restore for restore in ours if not is_terminating(restore)),
             key=lambda restore: (restore["metadata"]["creationTimestamp"], name_of(restore)),
         )
-    ours: list[Object] = ctx.shared[kinds.RESTORE]
-    return ours
+
+    return ctx.once(kinds.RESTORE, read)
 
 
 def resource_of(ctx: Pass, run: Run) -> Object | None:
@@ -56,7 +55,9 @@ def admit(ctx: Pass, run: Run | None) -> Run | None:
         if run:
             refuse(ctx, restore, f"restore {run.plan.name} is under way")
         elif live_workload(ctx, "pxc") is None:
-            ctx.waiting("Restoring", f"restore {name_of(restore)}: the cluster is to be created")
+            ctx.waiting(
+                Reason.RESTORING, f"restore {name_of(restore)}: the cluster is to be created"
+            )
         else:
             run = _begin(ctx, restore)
     return run
@@ -84,7 +85,7 @@ def warn_of_failure(ctx: Pass) -> None:
     if newest and state_of(newest) == FAILED:
         why = dig(newest, "status", "comments", default="")
         ctx.warning(
-            "RestoreFailed", f"restore {name_of(newest)} failed (delete it once seen): {why}"
+            Reason.RESTORE_FAILED, f"restore {name_of(newest)} failed (delete it once seen): {why}"
         )
 
 
@@ -114,7 +115,7 @@ def plan_run(ctx: Pass, restore: Object) -> Run:
 
 
 def _check_target(ctx: Pass, plan: Plan, target: Object) -> None:
-    wanted, now = target_time(target), ctx.client.transport.server_time()
+    wanted, now = target_time(target), ctx.client.server_time()
     if wanted and wanted > now + _CLOCK_SLACK:
         raise PxcError(
             f"spec.pitr.date: {target['date']} is in the future, as it is now {timestamp(now)}. "
@@ -136,8 +137,8 @@ def _begin(ctx: Pass, restore: Object) -> Run | None:
         refuse(ctx, restore, str(refusal))
         return None
     save_run(ctx, run)
-    ctx.event("Restoring", f"restore {run.plan.name} of {summary_of(run.plan)} has begun")
+    ctx.event(Reason.RESTORING, f"restore {run.plan.name} of {summary_of(run.plan)} has begun")
     ahead = stages_ahead(Stage.DOWNLOAD, run.route)
     steps = [f"replace all data by {summary_of(run.plan)}", *ahead]
-    ctx.report.forecast += [f"restore {run.plan.name}: {step}" for step in steps]
+    ctx.forecast(*(f"restore {run.plan.name}: {step}" for step in steps))
     return run

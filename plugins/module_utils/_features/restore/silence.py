@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from ..._base import state_keys
 from ..._base.objects import is_ready, name_of, uid_of
 from ..._core.context import Pass
 from ..._core.decisions.members import IN_PRIMARY
@@ -11,9 +12,6 @@ from ..._core.members import members, pod_of
 from ..._core.sessions import running_pods, session
 from ..._sql import quiescence
 from .record import Run, save_run
-
-# The UIDs of the pods that a failed restore has left so.
-_REFUSING, _READ_ONLY = "leftRefusing", "leftReadOnly"
 
 
 def make_read_only(ctx: Pass, run: Run) -> None:
@@ -30,14 +28,20 @@ def make_read_only(ctx: Pass, run: Run) -> None:
 def release_members(ctx: Pass, run: Run) -> None:
     """After a failure. Those that do not answer now are returned to service when they do."""
     silenced = map(uid_of, ctx.pods("pxc")) if run.silenced else ()
-    for key, uids in ((_REFUSING, silenced), (_READ_ONLY, run.made_read_only)):
-        ctx.remember(key, sorted({*ctx.recall(key, []), *uids}) or None)
+    for key, uids in (
+        (state_keys.LEFT_REFUSING, silenced),
+        (state_keys.LEFT_READ_ONLY, run.made_read_only),
+    ):
+        ctx.remember(key, sorted({*ctx.recall(key), *uids}))
     return_to_service(ctx)
 
 
 def return_to_service(ctx: Pass) -> None:
     """For the members that were not stopped. A restart clears both settings."""
-    refusing, read_only = ctx.recall(_REFUSING, []), ctx.recall(_READ_ONLY, [])
+    refusing, read_only = (
+        ctx.recall(state_keys.LEFT_REFUSING),
+        ctx.recall(state_keys.LEFT_READ_ONLY),
+    )
     if not (refusing or read_only):
         return
     left = set(map(uid_of, ctx.pods("pxc")))
@@ -52,5 +56,5 @@ def return_to_service(ctx: Pass) -> None:
             switch = partial(server.query, "SET GLOBAL read_only = OFF")
             ctx.act(f"made {member.name} writable", switch)
         left.discard(uid)
-    for key, uids in ((_REFUSING, refusing), (_READ_ONLY, read_only)):
-        ctx.remember(key, sorted(left.intersection(uids)) or None)
+    for key, uids in ((state_keys.LEFT_REFUSING, refusing), (state_keys.LEFT_READ_ONLY, read_only)):
+        ctx.remember(key, sorted(left.intersection(uids)))

@@ -8,7 +8,7 @@ from ..._base import kinds
 from ..._base.objects import Object, dig, is_ready, is_terminating, name_of, timestamp
 from ..._core.context import Pass
 from ..._core.decisions.job_outcome import START_PATIENCE_SECONDS
-from ..._core.decisions.pod_trouble import age_of, trouble_of
+from ..._core.decisions.pod_trouble import PodProblem, age_of, trouble_of
 from ..._core.diagnosis import explain
 from ..._core.manifests import names
 from ..._core.sessions import session, synced_member
@@ -92,7 +92,7 @@ def unreachable_member(ctx: Pass) -> str:
 
 def _has_lost_its_node(ctx: Pass, pod: Object) -> bool:
     trouble = trouble_of(pod, ctx.now)
-    return trouble is not None and trouble.reason == "NodeUnreachable"
+    return trouble is not None and trouble.reason == PodProblem.NODE_UNREACHABLE
 
 
 def _first_members_place(ctx: Pass) -> dict[str, str] | None:
@@ -119,7 +119,7 @@ def _serve_claim(ctx: Pass, run: Run) -> Outcome:
     if pod is None or trouble is None:
         return Outcome(waiting=f"{name_of(desired)} is starting")
     message = f"{name_of(pod)}: {trouble.message}"
-    hopeless = trouble.plain and trouble.reason != "Unschedulable"
+    hopeless = trouble.plain and trouble.reason != PodProblem.UNSCHEDULABLE
     if hopeless or age_of(pod, ctx.now) >= START_PATIENCE_SECONDS:
         return Outcome(error=message)
     return Outcome(waiting=message)

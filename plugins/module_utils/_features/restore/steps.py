@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..._base.objects import Object, is_terminating
+from ..._base.reasons import Reason
 from ..._base.requests import is_finished
 from ..._core.context import Pass
-from ..._core.jobs import CannotCreateError
 from . import proof, staging, survey, switch, undo
 from .decisions.stages import (
     DONE,
@@ -23,7 +23,7 @@ from .decisions.stages import (
     uses_first_volume,
 )
 from .hold import hold_for_restore
-from .jobs import clean_up
+from .jobs import CannotCreateError, clean_up
 from .record import Run, close_run, read_run, save_run
 from .requests import admit, refuse, report, resource_of, restores, warn_of_failure
 from .silence import release_members, return_to_service
@@ -74,7 +74,7 @@ def finalize(ctx: Pass) -> None:
         _finish(ctx, run)
     elif run:
         ctx.warning(
-            "RestoreInterrupted",
+            Reason.RESTORE_INTERRUPTED,
             f"restore {run.plan.name} has changed the volumes: keep them all, "
             "and the next deployment of this cluster will put them in order",
         )
@@ -93,7 +93,7 @@ def _advance(ctx: Pass, run: Run) -> None:
         following = advanced(run.progress, outcome, run.route)
         if following == run.progress:
             note = ctx.blocked if outcome.error else ctx.waiting
-            note("Restoring", f"restore {run.plan.name}: {outcome.error or outcome.waiting}")
+            note(Reason.RESTORING, f"restore {run.plan.name}: {outcome.error or outcome.waiting}")
             return
         run.progress = following
         save_run(ctx, run)
@@ -129,7 +129,10 @@ def _finish(ctx: Pass, run: Run) -> None:
     state = state_at(run.progress.stage)
     if restore := resource_of(ctx, run):
         report(ctx, restore, state, _comments(run))
-    ctx.event(f"Restore{state}", f"restore {run.plan.name}: {_comments(run) or state}")
+    reason = (
+        Reason.RESTORE_FAILED if run.progress.stage == Stage.FAILED else Reason.RESTORE_SUCCEEDED
+    )
+    ctx.event(reason, f"restore {run.plan.name}: {_comments(run) or state}")
     close_run(ctx, run)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from functools import partial
 
 from ..._base.errors import PxcError
@@ -70,7 +69,7 @@ def survey_again(ctx: Pass, run: Run) -> Outcome:
         save_run(ctx, run)
         for server in servers:
             ctx.act(f"had {server.where} refuse queries", partial(quiescence.refuse, server))
-    elif runs_to_the_end(run.plan.target or {}) and (run.goal or {}).get("old_end") is not None:
+    elif runs_to_the_end(run.plan.target or {}) and run.goal and run.goal.old_end is not None:
         objections.append(unknown_end(found, None))
     return _judge(ctx, run, found, objections, final=True)
 
@@ -88,7 +87,7 @@ def _listed(ctx: Pass, run: Run, prefix: str) -> Survey | Outcome:
     job = survey_job(ctx.cluster, run.plan, prefix, int(wanted.timestamp()) if wanted else None)
     outcome, found = run_job(ctx, run, job, restore_of(run)), Survey()
     if outcome == DONE:
-        output = output_of(ctx, run, job)
+        output = output_of(ctx, job)
         try:
             found = read_survey(output)
         except PxcError as error:
@@ -116,7 +115,7 @@ def _judge(ctx: Pass, run: Run, found: Survey, objections: list[str], *, final: 
         objections.append(rolled_back(found, goal))
     if final:
         objections.append(shortfall(found, goal))
-    run.goal = asdict(goal)
+    run.goal = goal
     return unless_accepted(run, next(filter(None, objections), ""))
 
 

@@ -10,7 +10,6 @@ from ..._core.context import Pass
 from ..._core.decisions.crash_report import RECOVERY_MARKER
 from ..._core.decisions.members import Phase
 from ..._core.diagnosis import explain
-from ..._core.jobs import create
 from ..._core.manifests import names
 from ..._core.manifests.volumes import DATA_PATH, first_claim
 from ..._core.members import data_claims, members
@@ -23,7 +22,7 @@ from ..accounts.steps import forget_applied
 from ..binlogs.collector import collector_pods
 from ..lineage.record import announce_restore, saved_lineage
 from .decisions.stages import DONE, Outcome
-from .jobs import restore_of, run_job
+from .jobs import create, restore_of, run_job
 from .manifests.jobs import replay_job
 from .manifests.swap import swap_job, work_directory
 from .record import Run, save_run, set_mark

@@ -11,7 +11,7 @@ from collections.abc import Collection
 from functools import partial
 from http import HTTPStatus
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.errors import PxcError
 from ..._base.objects import (
     Object,
@@ -22,6 +22,7 @@ from ..._base.objects import (
     name_of,
     secret_data,
 )
+from ..._base.reasons import Reason
 from ..._base.x509 import TlsFiles, fingerprint, read_tls_files, renewal_time
 from ..._core.context import Pass
 from ..._core.manifests.parts import manifest
@@ -34,8 +35,6 @@ from .decisions.origin import CERTIFICATE_NAME, is_cluster_certificate, is_from_
 from .manifests import SERVED_ROTATION, Request, kept_name, staged_name
 from .mounted_secrets import advance, rewrite
 
-_ROTATION = "caRotation"
-_SERVED_REQUEST = "caRotationServed"
 _WEBHOOK_VERDICT = "at least one issuer must be configured"
 
 
@@ -65,16 +64,16 @@ def reconcile(ctx: Pass, requests: Collection[Request], *, as_adopted: bool) -> 
             "install it, or supply the TLS Secrets yourself"
         )
     _check_names_are_free(ctx, requests)
-    if not ctx.create_only and ctx.recall(_ROTATION) is None:
+    if not ctx.create_only and ctx.recall(state_keys.CA_ROTATION) is None:
         _start_rotation_if_due(ctx, requests, as_adopted=as_adopted)
-    rotating = ctx.recall(_ROTATION) is not None
+    rotating = ctx.recall(state_keys.CA_ROTATION) is not None
     # Percona's operator never updates these, and catching up with the spec would restart pods.
     policy = Policy(state="created" if as_adopted and not rotating else "present")
     if not ctx.cluster.spec.tls.issuer_conf:
         for obj in certificates.authority_objects(ctx.cluster):
             ctx.apply(obj, policy, outlives_cluster=True)
     if rotating and _rotate(ctx, requests):
-        ctx.remember(_ROTATION, None)
+        ctx.remember(state_keys.CA_ROTATION, None)
         rotating = False
     for request in () if rotating else requests:
         _follow(ctx, request, Policy() if _is_led_aside(ctx, request) else policy)
@@ -114,10 +113,13 @@ def _start_rotation_if_due(ctx: Pass, requests: Collection[Request], *, as_adopt
         ctx.wake_at(renewal_time(authority.certificate))
     issuer = certificates.issuer_reference(ctx.cluster)
     kept = [ctx.get(kinds.SECRET, kept_name(request)) for request in requests]
-    served = {ctx.recall(_SERVED_REQUEST), *(annotations_of(s).get(SERVED_ROTATION) for s in kept)}
+    served = {
+        ctx.recall(state_keys.CA_ROTATION_SERVED),
+        *(annotations_of(s).get(SERVED_ROTATION) for s in kept),
+    }
     if mounted and (aged or (asked and asked not in served)):
         retired = fingerprint(authority.certificate) if authority else ""
-        ctx.remember(_ROTATION, {"retire": retired})
+        ctx.remember(state_keys.CA_ROTATION, state_keys.CaRotation(retire=retired))
     elif (
         any(_was_overwritten(ctx, request) for request in requests)
         or not (as_adopted or all(is_from_issuer(secret, issuer) for secret in mounted))
@@ -126,8 +128,8 @@ def _start_rotation_if_due(ctx: Pass, requests: Collection[Request], *, as_adopt
             and any(authority.certificate not in read_tls_files(s).trusted for s in mounted)
         )
     ):
-        ctx.remember(_ROTATION, {"retire": ""})
-    ctx.remember(_SERVED_REQUEST, asked or None)
+        ctx.remember(state_keys.CA_ROTATION, state_keys.CaRotation(retire=""))
+    ctx.remember(state_keys.CA_ROTATION_SERVED, asked)
 
 
 def _rotate(ctx: Pass, requests: Collection[Request]) -> bool:
@@ -159,13 +161,13 @@ def _rotate(ctx: Pass, requests: Collection[Request]) -> bool:
 
 def _is_replaced(ctx: Pass, authority: TlsFiles | None) -> bool:
     """cert-manager makes a new authority, with a new key, when its Secret is gone."""
-    name = certificates.authority_name(ctx.cluster)
-    if authority and fingerprint(authority.certificate) != ctx.recall(_ROTATION)["retire"]:
+    name, rotation = certificates.authority_name(ctx.cluster), ctx.recall(state_keys.CA_ROTATION)
+    if authority and rotation and fingerprint(authority.certificate) != rotation["retire"]:
         return True
     if authority and (secret := ctx.get(kinds.SECRET, name)):
         ctx.delete(secret, why="so that cert-manager makes a new authority")
     _wait_for(ctx, name)
-    ctx.report.forecast.append("restart the pods three times to replace the certificate authority")
+    ctx.forecast("restart the pods three times to replace the certificate authority")
     return False
 
 
@@ -204,7 +206,7 @@ def _put_back_if_overwritten(ctx: Pass, request: Request) -> None:
 
 def _keep(ctx: Pass, request: Request) -> None:
     if mounted := _filled(ctx, request.secret):
-        notes = {SERVED_ROTATION: ctx.recall(_SERVED_REQUEST, "")}
+        notes = {SERVED_ROTATION: ctx.recall(state_keys.CA_ROTATION_SERVED)}
         copy = certificates.tls_secret(ctx.cluster, kept_name(request), secret_data(mounted), notes)
         ctx.apply(copy, outlives_cluster=True)
 
@@ -233,9 +235,9 @@ def _wait_for(ctx: Pass, name: str, *, in_service: bool = False) -> None:
     detail = (issuing or condition_of(certificate, "Ready")).get("message")
     message = f"cert-manager has not issued Certificate {name}" + (f": {detail}" if detail else "")
     if issuing.get("reason") != "Failed":
-        ctx.waiting("CertificatePending", message)
+        ctx.waiting(Reason.CERTIFICATE_PENDING, message)
         ctx.wake_in(5)
     elif in_service:
-        ctx.warning("CertificateFailed", message)
+        ctx.warning(Reason.CERTIFICATE_FAILED, message)
     else:
-        ctx.blocked("CertificateFailed", message)
+        ctx.blocked(Reason.CERTIFICATE_FAILED, message)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..._base import kinds
 from ..._base.objects import Object, annotations_of, encode_data, labels_of, secret_data
+from ..._base.reasons import Reason
 from ..._base.x509 import fingerprint
 from ..._core.context import Pass
 from ..._core.maintenance import closed_until
@@ -58,7 +59,9 @@ def advance(ctx: Pass, goals: Mapping[str, WantedSecret], sources: Mapping[str, 
             )
             if step.stage in (CaStage.RENEW, CaStage.REISSUE):
                 serial = fingerprint(credentials.certificate)[:16]
-                ctx.event("CertificateIssued", f"Secret {name} holds the new certificate {serial}")
+                ctx.event(
+                    Reason.CERTIFICATE_ISSUED, f"Secret {name} holds the new certificate {serial}"
+                )
     return True
 
 
@@ -75,19 +78,16 @@ def rewrite(
         marks = {"labels": labels_of(source), "annotations": annotations_of(source)}
         metadata |= marks | {"ownerReferences": None}
     patch = {"metadata": metadata, "data": encode_data(data)}
-    ctx.snapshot.put(live | {"data": encode_data({**secret_data(live), **data})})
-    ctx.act(
-        f"updated Secret {name} to {purpose}",
-        lambda: ctx.snapshot.put(ctx.client.patch(live, patch)),
-    )
+    ctx.assume(live | {"data": encode_data({**secret_data(live), **data})})
+    ctx.patch(live, patch, f"updated Secret {name} to {purpose}")
 
 
 def _report_wait(ctx: Pass, goals: Mapping[str, WantedSecret]) -> None:
     stages = sorted({stage for goal in goals.values() for stage in remaining_stages(goal)})
     held_back = closed_until(ctx) or ctx.cluster.spec.update_strategy == "OnDelete"
     (ctx.warning if held_back else ctx.waiting)(
-        "RotatingCA",
+        Reason.ROTATING_CA,
         f"replacing the certificate authority: once every pod has restarted and is ready, "
         f"they will {stages[0].purpose}",
     )
-    ctx.report.forecast.extend(f"restart the pods again to {stage.purpose}" for stage in stages)
+    ctx.forecast(*(f"restart the pods again to {stage.purpose}" for stage in stages))

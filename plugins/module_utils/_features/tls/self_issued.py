@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import partial
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.errors import PxcError
 from ..._base.objects import Object, annotations_of, timestamp
+from ..._base.reasons import Reason
 from ..._base.x509 import TlsFiles, fingerprint, read_tls_files, renewal_time
 from ..._core.context import Pass
 from .decisions.ca_rotation import WantedSecret
@@ -75,7 +76,7 @@ def _keeps_perconas(
     }
     if lacking and as_adopted:
         ctx.warning(
-            "CertificateLacksNames",
+            Reason.CERTIFICATE_LACKS_NAMES,
             f"the adopted certificates lack {', '.join(sorted(lacking))}; "
             "set spec.extensions.caRotation to reissue them",
         )
@@ -96,7 +97,7 @@ def _check_members_can_rejoin(
         if held[request].expires > ctx.now:
             return
         cause = f"its certificate expired at {timestamp(held[request].expires)}"
-    elif stored and ctx.recall("trustedAuthorities") == [
+    elif stored and ctx.recall(state_keys.TRUSTED_AUTHORITIES) == [
         fingerprint(read_tls_files(stored).certificate)
     ]:
         return

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.kinds import kind_of
 from ..._base.objects import Object, annotations_of, dig, name_of
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.manifests.secrets import GENERATED_KEY
 from ..._kube.desired import HASH_ANNOTATION
@@ -22,9 +23,6 @@ from .decisions.origin import (
 from .expiry import forget_expiry, report_expiry
 from .manifests import Request, certificate_requests
 from .switch import resume, switch_mode
-
-_ISSUER = "certificateIssuer"
-_ADOPTED = "certificatesAdoptedWith"
 
 
 def reconcile(ctx: Pass) -> None:
@@ -46,7 +44,7 @@ def is_issued(ctx: Pass) -> bool:
 
 
 def uses_cert_manager(ctx: Pass) -> bool:
-    return bool(ctx.recall(_ISSUER) == Origin.CERT_MANAGER.value)
+    return ctx.recall(state_keys.CERTIFICATE_ISSUER) == Origin.CERT_MANAGER.value
 
 
 def delete_certificates(ctx: Pass) -> None:
@@ -68,7 +66,7 @@ def _issue(ctx: Pass) -> None:
         return
     as_adopted = _is_as_adopted(ctx, origins)
     issuer = _choose_issuer(ctx, origins, as_adopted=as_adopted)
-    ctx.remember(_ISSUER, issuer.value)
+    ctx.remember(state_keys.CERTIFICATE_ISSUER, issuer.value)
     if issuer is Origin.CERT_MANAGER:
         cert_manager.reconcile(ctx, origins, as_adopted=as_adopted)
     else:
@@ -77,14 +75,14 @@ def _issue(ctx: Pass) -> None:
 
 def _choose_issuer(ctx: Pass, origins: Mapping[Request, Origin], *, as_adopted: bool) -> Origin:
     """Chosen once. Only a newly named issuer moves a cluster over to cert-manager."""
-    found, recorded = set(origins.values()), ctx.recall(_ISSUER)
+    found, recorded = set(origins.values()), ctx.recall(state_keys.CERTIFICATE_ISSUER)
     if Origin.CERT_MANAGER in found or recorded == Origin.CERT_MANAGER.value:
         return Origin.CERT_MANAGER
     if ctx.cluster.spec.tls.issuer_conf:
         if not as_adopted:
             return Origin.CERT_MANAGER
         ctx.warning(
-            "IssuerNotUsed",
+            Reason.ISSUER_NOT_USED,
             "the adopted certificates are not from spec.tls.issuerConf; "
             "set spec.extensions.caRotation to move to it",
         )
@@ -104,11 +102,11 @@ def _is_as_adopted(ctx: Pass, origins: Mapping[Request, Origin]) -> bool:
         for request in origins
     ]
     inherited = all(_is_inherited(ctx, request, origin) for request, origin in origins.items())
-    if inherited and ctx.recall(_ISSUER) is None:
-        ctx.remember(_ADOPTED, asked)
-    elif not inherited or ctx.recall(_ADOPTED) != asked:
-        ctx.remember(_ADOPTED, None)
-    return ctx.recall(_ADOPTED) is not None
+    if inherited and not ctx.recall(state_keys.CERTIFICATE_ISSUER):
+        ctx.remember(state_keys.CERTIFICATES_ADOPTED_WITH, asked)
+    elif not inherited or ctx.recall(state_keys.CERTIFICATES_ADOPTED_WITH) != asked:
+        ctx.remember(state_keys.CERTIFICATES_ADOPTED_WITH, None)
+    return ctx.recall(state_keys.CERTIFICATES_ADOPTED_WITH) is not None
 
 
 def _is_inherited(ctx: Pass, request: Request, origin: Origin) -> bool:

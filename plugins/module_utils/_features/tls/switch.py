@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.objects import dig
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.decisions.conditions import set_condition
-from ..._core.decisions.tls_mode import MEMORY, Mode, mode_in_force, wanted_mode
+from ..._core.decisions.tls_mode import Mode, mode_in_force, wanted_mode
 from ..._core.manifests.volumes import has_ephemeral_data
 from ..._core.workloads import is_stopped, live_workload
 from ..._spec.problems import Problem, invalid_cluster
@@ -26,14 +27,14 @@ def switch_mode(ctx: Pass) -> None:
     mode, verb = in_force or wanted, "on" if wanted is Mode.ENABLED else "off"
     if mode is not wanted and is_stopped(ctx):
         mode = wanted
-        ctx.event("TLSSwitched", f"TLS was switched {verb}")
-    ctx.remember(MEMORY, mode.value)
+        ctx.event(Reason.TLS_SWITCHED, f"TLS was switched {verb}")
+    ctx.remember(state_keys.TLS_MODE, mode.value)
     if mode is not wanted:
         _require_managed_pods(ctx)
         _require_lasting_data(ctx)
         ctx.hold(_HOLDER)
-        ctx.waiting("SwitchingTLS", f"stopping the whole cluster to switch TLS {verb}")
-        ctx.report.forecast.append(f"stop all members, then start them with TLS {verb}")
+        ctx.waiting(Reason.SWITCHING_TLS, f"stopping the whole cluster to switch TLS {verb}")
+        ctx.forecast(f"stop all members, then start them with TLS {verb}")
     shown = Mode.ENABLED if mode is Mode.ENABLED else Mode.DISABLED
     set_condition(ctx.status, "tls", shown.value, now=ctx.now)
     if mode is Mode.DISABLED:
@@ -77,6 +78,6 @@ def _warn_of_mounted_secrets(ctx: Pass) -> None:
     for request in certificate_requests(ctx.cluster):
         if ctx.get(kinds.SECRET, request.secret):
             ctx.warning(
-                "TLSStillInUse",
+                Reason.TLS_STILL_IN_USE,
                 f"TLS is off in the spec, but members use it as Secret {request.secret} exists",
             )

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from ..._base import state_keys
 from ..._base.objects import dig
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.members import data_claims
 from ..._core.workloads import live_workload
@@ -14,12 +16,10 @@ from ..lineage.record import read_lineage
 from .decisions.image_choice import is_enabled
 from .decisions.server_fit import Data, is_too_old, suits_as_default
 
-_FITTED = "imagesForData"
-
 
 def fit(ctx: Pass) -> None:
     """Before any role, since a restore starts servers too."""
-    spec, chosen, data = ctx.declared.spec, ctx.recall("images", {}), written_by(ctx)
+    spec, chosen, data = ctx.declared.spec, ctx.recall(state_keys.IMAGES), written_by(ctx)
     wanted, fitted = _wanted(ctx), {}
     if data is None:
         _require_known_data(ctx)
@@ -34,23 +34,23 @@ def fit(ctx: Pass) -> None:
         backup = default_backup_image(ctx.declared.version, image, server)
         if backup != chosen.get("backup", spec.backup.image):
             fitted["backup"] = backup
-    ctx.remember(_FITTED, fitted or None)
+    ctx.remember(state_keys.IMAGES_FOR_DATA, fitted)
 
 
 def report(ctx: Pass) -> None:
     data, wanted = written_by(ctx), _wanted(ctx)
-    if data is None or "pxc" not in ctx.recall(_FITTED, {}):
+    if data is None or "pxc" not in ctx.recall(state_keys.IMAGES_FOR_DATA):
         return
     if _is_default(ctx):
         ctx.warning(
-            "ServerKept",
+            Reason.SERVER_KEPT,
             f"the members stay on {data.image}, which wrote their data. To move on to the "
             f"default, {wanted}, or to end this warning, set spec.pxc.image",
         )
     # With a version service, the spec's image is only where the cluster began.
     elif not is_enabled(ctx.declared.spec.upgrade_options.apply):
         ctx.blocked(
-            "ServerOlderThanData",
+            Reason.SERVER_OLDER_THAN_DATA,
             f"spec.pxc.image is {wanted}, but server {release_of(data.server)} has written the "
             f"data, so the members stay on {data.image}. Name that image or a newer one",
         )
@@ -74,11 +74,13 @@ def members_image(ctx: Pass) -> str:
 
 
 def _wanted(ctx: Pass) -> str:
-    return str(ctx.recall("images", {}).get("pxc", ctx.declared.spec.pxc.image))
+    return str(ctx.recall(state_keys.IMAGES).get("pxc", ctx.declared.spec.pxc.image))
 
 
 def _is_default(ctx: Pass) -> bool:
-    return not ctx.declared.spec.pxc.is_given("image") and "pxc" not in ctx.recall("images", {})
+    return not ctx.declared.spec.pxc.is_given("image") and "pxc" not in ctx.recall(
+        state_keys.IMAGES
+    )
 
 
 def _require_known_data(ctx: Pass) -> None:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from datetime import datetime, timedelta
 
+from ..._base import state_keys
 from ..._base.errors import PxcError
 from ..._base.objects import Object, dig, timestamp
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.members import data_claims
 from ..._core.workloads import is_rolled_out, is_serving, live_workload
@@ -35,19 +37,24 @@ def wait_for_schedule(ctx: Pass) -> None:
 
 def _follow_service(ctx: Pass) -> None:
     enabled = is_enabled(ctx.declared.spec.upgrade_options.apply)
-    _keep(ctx, ctx.recall("images", {}), ctx.recall("imagesChosenOver", {}), enabled=enabled)
+    _keep(
+        ctx,
+        ctx.recall(state_keys.IMAGES),
+        ctx.recall(state_keys.IMAGES_CHOSEN_OVER),
+        enabled=enabled,
+    )
     if not enabled:
-        ctx.remember("versionCheck", None)
-        for part, image in ctx.recall("images", {}).items():
+        ctx.remember(state_keys.VERSION_CHECK, None)
+        for part, image in ctx.recall(state_keys.IMAGES).items():
             ctx.warning(
-                "ImageNotInSpec",
+                Reason.IMAGE_NOT_IN_SPEC,
                 f"{image} came from the version service and stays until spec.{part}.image changes",
             )
         return
     if _is_due(ctx) and _can_upgrade(ctx):
         _check(ctx)
-    for problem in dig(ctx.recall("versionCheck"), "problems", default=[]):
-        ctx.warning("VersionService", f"version service: {problem}")
+    for problem in dig(ctx.recall(state_keys.VERSION_CHECK), "problems", default=[]):
+        ctx.warning(Reason.VERSION_SERVICE, f"version service: {problem}")
     if (following := _next_check(ctx)) and following > ctx.now:
         ctx.wake_at(following)
 
@@ -56,10 +63,10 @@ def _keep(ctx: Pass, chosen: dict[str, str], over: dict[str, str], *, enabled: b
     declared = _images(ctx.declared)
     kept = still_overriding(chosen, over, declared, enabled=enabled)
     # In this order, a run that dies in between neither revives an image nor loses one.
-    if kept.keys() < ctx.recall("images", {}).keys():
-        ctx.remember("images", kept or None)
-    ctx.remember("imagesChosenOver", {part: declared[part] for part in kept} or None)
-    ctx.remember("images", kept or None)
+    if kept.keys() < ctx.recall(state_keys.IMAGES).keys():
+        ctx.remember(state_keys.IMAGES, kept)
+    ctx.remember(state_keys.IMAGES_CHOSEN_OVER, {part: declared[part] for part in kept})
+    ctx.remember(state_keys.IMAGES, kept)
 
 
 def _question(ctx: Pass) -> Object:
@@ -68,7 +75,7 @@ def _question(ctx: Pass) -> Object:
 
 
 def _is_due(ctx: Pass) -> bool:
-    last, following = ctx.recall("versionCheck"), _next_check(ctx)
+    last, following = ctx.recall(state_keys.VERSION_CHECK), _next_check(ctx)
     if last is None or last["asked"] != _question(ctx):
         return True
     edited = last["failed"] and last["generation"] != dig(ctx.resource, "metadata", "generation")
@@ -76,7 +83,10 @@ def _is_due(ctx: Pass) -> bool:
 
 
 def _next_check(ctx: Pass) -> datetime | None:
-    last, schedule = ctx.recall("versionCheck"), ctx.declared.spec.upgrade_options.schedule
+    last, schedule = (
+        ctx.recall(state_keys.VERSION_CHECK),
+        ctx.declared.spec.upgrade_options.schedule,
+    )
     if last is None:
         return None
     then = datetime.fromisoformat(last["time"])
@@ -118,17 +128,22 @@ def _check(ctx: Pass) -> None:
             server=server if has_data else None,
             pmm_major=3 if pmm_credential(ctx.cluster, ctx.get) == TOKEN else 2,
         )
-        _keep(ctx, ctx.recall("images", {}) | images, _images(ctx.declared), enabled=True)
+        _keep(ctx, ctx.recall(state_keys.IMAGES) | images, _images(ctx.declared), enabled=True)
         for part, image in images.items():
             if image != current[part]:
-                ctx.event("ImageChosen", f"the version service chose {image} for {part}")
+                ctx.event(Reason.IMAGE_CHOSEN, f"the version service chose {image} for {part}")
     _note_check(ctx, problems, failed=failed)
 
 
 def _note_check(ctx: Pass, problems: list[str], *, failed: bool) -> None:
-    record = {"time": timestamp(ctx.now), "asked": _question(ctx), "failed": failed}
-    generation = dig(ctx.resource, "metadata", "generation", default=0)
-    ctx.remember("versionCheck", record | {"generation": generation, "problems": problems})
+    record = state_keys.VersionCheck(
+        time=timestamp(ctx.now),
+        asked=_question(ctx),
+        failed=failed,
+        generation=dig(ctx.resource, "metadata", "generation", default=0),
+        problems=problems,
+    )
+    ctx.remember(state_keys.VERSION_CHECK, record)
 
 
 def _images(cluster: Cluster) -> dict[str, str]:

@@ -1,1 +1,4 @@
 """Expanding claims, on request or when they fill up."""
+
+# What other features may import.
+SHARED = ("decisions",)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import copy
 import time
 
-from ..._base import kinds
+from ..._base import kinds, state_keys
 from ..._base.objects import (
     Object,
     describe,
@@ -19,9 +19,9 @@ from ..._base.objects import (
     owner_reference,
     timestamp,
 )
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 
-_MEMORY = "recreating"
 _KEPT_METADATA = ("name", "namespace", "labels", "annotations", "ownerReferences")
 # The garbage collector releases the pods within a moment, and nothing replaces one meanwhile.
 _RELEASE_SECONDS = 10
@@ -29,7 +29,7 @@ _POLL_SECONDS = 0.1
 
 
 def recreate_with_size(ctx: Pass, live: Object, volume: str, size: str) -> None:
-    if ctx.recall(_MEMORY):
+    if ctx.recall(state_keys.RECREATING):
         return
     metadata = {key: value for key, value in live["metadata"].items() if key in _KEPT_METADATA}
     spec = copy.deepcopy(live["spec"])
@@ -39,14 +39,14 @@ def recreate_with_size(ctx: Pass, live: Object, volume: str, size: str) -> None:
     replacement = {key: live[key] for key in ("apiVersion", "kind")}
     replacement |= {"metadata": metadata, "spec": spec}
     old = {key: live["metadata"][key] for key in ("uid", "generation")}
-    ctx.remember(_MEMORY, {"old": old, "new": replacement})
+    ctx.remember(state_keys.RECREATING, state_keys.Recreation(old=old, new=replacement))
     if finish_recreation(ctx):
-        ctx.event("VolumesExpanded", f"the claims of {describe(live)} now have {size}")
+        ctx.event(Reason.VOLUMES_EXPANDED, f"the claims of {describe(live)} now have {size}")
 
 
 def finish_recreation(ctx: Pass) -> bool:
     """True when no StatefulSet is left half replaced."""
-    record = ctx.recall(_MEMORY)
+    record = ctx.recall(state_keys.RECREATING)
     if record is None:
         return True
     old, new = record["old"], record["new"]
@@ -54,23 +54,22 @@ def finish_recreation(ctx: Pass) -> bool:
     if live and live["metadata"]["uid"] == old["uid"]:
         if not is_terminating(live) and live["metadata"]["generation"] != old["generation"]:
             # It has changed since the copy was taken, so the next attempt takes a new one.
-            ctx.remember(_MEMORY, None)
+            ctx.remember(state_keys.RECREATING, None)
             return True
         ctx.delete(live, why="its pods keep running", propagation="Orphan")
         if not ctx.dry and not _is_released(ctx, live):
             leaving = live["metadata"] | {"deletionTimestamp": timestamp(ctx.now)}
-            ctx.snapshot.put(live | {"metadata": leaving})
-            ctx.waiting("ExpandingVolumes", f"{describe(live)} is still releasing its pods")
+            ctx.assume(live | {"metadata": leaving})
+            ctx.waiting(Reason.EXPANDING_VOLUMES, f"{describe(live)} is still releasing its pods")
             ctx.wake_in(1)
             return False
         # What the rest of a plan sees; a real pass overwrites it with the server's answer.
-        ctx.snapshot.put(live | {"spec": new["spec"]})
+        ctx.assume(live | {"spec": new["spec"]})
         live = None
     if live is None:
-        done = f"created {describe(new)} with the new claim size"
-        ctx.act(done, lambda: ctx.snapshot.put(ctx.client.create(new)))
+        ctx.create(new, f"created {describe(new)} with the new claim size")
     _return_budget(ctx, name_of(new))
-    ctx.remember(_MEMORY, None)
+    ctx.remember(state_keys.RECREATING, None)
     return True
 
 
@@ -89,5 +88,4 @@ def _return_budget(ctx: Pass, name: str) -> None:
     budget = ctx.client.get(kinds.DISRUPTION_BUDGET, name, ctx.namespace)
     if owner and budget and not dig(budget, "metadata", "ownerReferences"):
         patch = {"metadata": {"ownerReferences": [owner_reference(owner)]}}
-        done = f"returned {describe(budget)} to {describe(owner)}"
-        ctx.act(done, lambda: ctx.snapshot.put(ctx.client.patch(budget, patch)))
+        ctx.patch(budget, patch, f"returned {describe(budget)} to {describe(owner)}")

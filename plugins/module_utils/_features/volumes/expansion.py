@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from functools import partial
 from http import HTTPStatus
 
 from ..._base import kinds
 from ..._base.errors import PxcError
-from ..._base.objects import Object, dig, is_terminating, name_of
+from ..._base.objects import Object, describe, dig, is_terminating, name_of
+from ..._base.reasons import Reason
 from ..._core.context import Pass
-from ..._core.manifests import volumes
+from ..._core.manifests.parts import DATA_VOLUME
 from ..._core.manifests.volumes import PROXYSQL_VOLUME
 from ..._core.workloads import live_workload
 from ..._kube.client import ApiError
@@ -26,7 +26,7 @@ from .decisions import (
 )
 from .growth import grow_if_full, growth_settings
 
-_DATA_VOLUMES = {"pxc": volumes.DATA_VOLUME, "proxysql": PROXYSQL_VOLUME}
+_DATA_VOLUMES = {"pxc": DATA_VOLUME, "proxysql": PROXYSQL_VOLUME}
 _POLL_SECONDS = 10
 
 
@@ -76,17 +76,16 @@ def _resize(ctx: Pass, component: str, live: Object, template: Object, declared:
         message = f"cannot grow {name_of(unasked[0])} to {as_quantity(wanted)}: {obstacle}"
         if wanted == declared > present:
             raise _refusal(ctx, component, message)
-        ctx.warning("VolumeTooSmall", message)
+        ctx.warning(Reason.VOLUME_TOO_SMALL, message)
         return
     for claim in unasked:
-        done = f"asked for {as_quantity(wanted)} in PersistentVolumeClaim {name_of(claim)}"
-        ctx.act(done, partial(_request, ctx, claim, wanted))
+        _request(ctx, claim, wanted)
     running = {name_of(pod) for pod in ctx.pods(component)}
     growing = [c for c in lacking if pods[c.name] in running or not c.awaits_mount]
     if growing:
         _report_progress(ctx, growing, wanted)
     if wanted != present and growing:
-        ctx.report.forecast.append(f"recreate StatefulSet {name_of(live)}, restarting no pod")
+        ctx.forecast(f"recreate StatefulSet {name_of(live)}, restarting no pod")
     elif wanted != present:
         recreate_with_size(ctx, live, name_of(template), as_quantity(wanted))
 
@@ -115,7 +114,7 @@ def _request(ctx: Pass, claim: Object, size: int) -> None:
         "spec": {"resources": {"requests": {"storage": as_quantity(size)}}},
     }
     try:
-        ctx.snapshot.put(ctx.client.patch(claim, patch))
+        ctx.patch(claim, patch, f"asked for {as_quantity(size)} in {describe(claim)}")
     except ApiError as error:
         # A quota refuses with this too, and that must not end the pass like missing rights do.
         if error.status == HTTPStatus.FORBIDDEN:
@@ -128,9 +127,9 @@ def _report_progress(ctx: Pass, claims: list[Claim], wanted: int) -> None:
         sizes = f"from {as_quantity(claim.capacity)} to {as_quantity(wanted)}"
         detail = f": {claim.detail}" if claim.detail else ""
         if claim.failed and claim.requested >= wanted:
-            ctx.blocked("VolumeExpansionFailed", f"{claim.name} cannot grow {sizes}{detail}")
+            ctx.blocked(Reason.VOLUME_EXPANSION_FAILED, f"{claim.name} cannot grow {sizes}{detail}")
         else:
-            ctx.waiting("ExpandingVolumes", f"{claim.name} is growing {sizes}{detail}")
+            ctx.waiting(Reason.EXPANDING_VOLUMES, f"{claim.name} is growing {sizes}{detail}")
     ctx.wake_in(_POLL_SECONDS)
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from ..._base.errors import PxcError
 from ..._base.objects import Object, is_ready, name_of
+from ..._base.reasons import Reason
 from ..._core.context import Pass
 from ..._core.manifests.volumes import DATA_PATH
 from ..._kube.reading import concurrently
@@ -42,14 +43,14 @@ def grow_if_full(ctx: Pass, claims_by_pod: Mapping[str, Claim], growth: Growth) 
     for pod, (usage, cause) in zip(pods, concurrently(partial(_measure, ctx), pods), strict=True):
         claim = claims_by_pod[name_of(pod)]
         if usage is None and is_ready(pod):
-            ctx.warning("VolumeUnmeasured", f"df did not answer in {name_of(pod)}: {cause}")
+            ctx.warning(Reason.VOLUME_UNMEASURED, f"df did not answer in {name_of(pod)}: {cause}")
         if usage is None or not is_full(usage, growth):
             continue
         if is_own_file_system(claim, usage):
             full.append(claim)
         else:
             ctx.warning(
-                "VolumeFull",
+                Reason.VOLUME_FULL,
                 f"the disk that {claim.name} shares is filling up; a larger claim would not help",
             )
     if ctx.pods("pxc"):
@@ -60,9 +61,9 @@ def grow_if_full(ctx: Pass, claims_by_pod: Mapping[str, Claim], growth: Growth) 
     state = f"{full[0].name} is at least {growth.threshold_percent}% full"
     if size is None:
         limit = as_quantity(growth.limit)
-        ctx.warning("VolumeFull", f"{state}, and spec.extensions.volumeGrowth.max is {limit}")
+        ctx.warning(Reason.VOLUME_FULL, f"{state}, and spec.extensions.volumeGrowth.max is {limit}")
         return 0
-    ctx.event("VolumeGrowth", f"{state}, so the claims are to grow to {as_quantity(size)}")
+    ctx.event(Reason.VOLUME_GROWTH, f"{state}, so the claims are to grow to {as_quantity(size)}")
     return size
 
 

@@ -13,8 +13,10 @@ from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.decision
     read_collected,
 )
 from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.manifests.collector_scripts import (
-    INSPECT,
     LIST,
+)
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.script_texts import (
+    INSPECT_COLLECTOR,
 )
 
 from lab import stores
@@ -71,8 +73,8 @@ def test_many_files_are_read_in_parts(chain_of):
 
 
 def test_a_store_that_does_not_answer_is_named_whatever_the_collector_says(lab):
-    assert not read_collected(run(INSPECT, ENDPOINT=lab.url("s3"))).error
+    assert not read_collected(run(INSPECT_COLLECTOR, ENDPOINT=lab.url("s3"))).error
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        said = run(INSPECT, ENDPOINT=f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        said = run(INSPECT_COLLECTOR, ENDPOINT=f"http://127.0.0.1:{deaf.getsockname()[1]}")
     assert "cannot be reached" in read_collected(said).error

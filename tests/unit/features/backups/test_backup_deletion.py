@@ -2,8 +2,8 @@ import os
 import subprocess
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.removal import (
-    SCRIPT,
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.script_texts import (
+    DELETE_STORED,
 )
 
 from tests.support.backup_world import World
@@ -147,7 +147,7 @@ def run_script(folder, xbcloud, **variables):
         (folder / tool).chmod(0o755)
     environment = {"PATH": f"{folder}:{os.defpath}"} | variables
     result = subprocess.run(
-        ["bash", "-c", SCRIPT], env=environment, capture_output=True, check=False
+        ["bash", "-c", DELETE_STORED], env=environment, capture_output=True, check=False
     )
     return result.returncode, calls.read_text().splitlines()
 

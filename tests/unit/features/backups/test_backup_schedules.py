@@ -1,13 +1,9 @@
 import re
-import subprocess
-import sys
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import name_of, timestamp
-from ansible_collections.pxc.k8s.plugins.module_utils._core.scheduler.program import program_of
-from ansible_collections.pxc.k8s.plugins.module_utils._features.backups import scheduled_run
 from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.decisions.retention import (
     expired,
     expiry,
@@ -18,13 +14,16 @@ from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifest
     schedule_objects,
     schedules_of,
 )
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.program import (
+    backup_program,
+)
 from ansible_collections.pxc.k8s.plugins.module_utils._spec.cluster import parse_cluster
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.backup_world import START, backup_resource, demo
 
-PROGRAM = program_of(scheduled_run)
+PROGRAM = backup_program()
 
 
 def cluster_with(spec=None, **fields):
@@ -164,22 +163,3 @@ def test_the_account_may_do_only_what_the_settings_need(fields, deletable):
     rules = objects_of(cluster_with(**fields))["Role"]["rules"]
     assert {rule["resources"][0] for rule in rules if "delete" in rule["verbs"]} == deletable
     assert not {rule["resources"][0] for rule in rules} & {"secrets", "pods/exec", "*"}
-
-
-def test_the_program_needs_only_the_standard_library(tmp_path):
-    objects = objects_of(cluster_with())
-    pod = objects["CronJob"]["spec"]["jobTemplate"]["spec"]["template"]["spec"]
-    for item in pod["volumes"][0]["configMap"]["items"]:
-        (tmp_path / item["path"]).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / item["path"]).write_text(objects["ConfigMap"]["data"][item["key"]])
-    _, *arguments = pod["containers"][0]["command"]
-    result = subprocess.run(
-        [sys.executable, "-S", *arguments],
-        cwd=tmp_path,
-        env={"SCHEDULE": "daily"},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    # It has imported everything and read its settings when it finds that this is no pod.
-    assert result.stderr.endswith("KeyError: 'KUBERNETES_SERVICE_HOST'\n")

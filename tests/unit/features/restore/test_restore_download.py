@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.manifests.download import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.backups.script_texts import (
     WHOLE_DOWNLOAD,
 )
 

@@ -5,7 +5,7 @@ import os
 import subprocess
 
 import pytest
-from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.manifests.swap import (
+from ansible_collections.pxc.k8s.plugins.module_utils._features.restore.script_texts import (
     SWAP,
     UNDO,
 )

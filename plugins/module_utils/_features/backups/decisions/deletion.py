@@ -7,21 +7,18 @@ from datetime import timedelta
 from ...._base.errors import PxcError
 from ...._base.objects import describe, dig, finalizers_of, is_terminating, name_of
 from ...._base.requests import SUCCEEDED, state_of
-from ...._core.decisions.job_outcome import JobView, has_completed, has_ended, trouble_with
+from ...._core.decisions.job_outcome import (
+    JobProblem,
+    JobView,
+    has_completed,
+    has_ended,
+    trouble_with,
+)
+from ...._core.decisions.writes import Write, create, delete
 from ..manifests.removal import removal_job
 from ..manifests.storage import parse_destination, storage_env
 from .record import is_claim_of, origin_of
-from .terms import (
-    BACKUP_FINALIZERS,
-    DELETE_DATA,
-    BackupStep,
-    Facts,
-    Write,
-    create,
-    delete,
-    drop_finalizers,
-    release_job,
-)
+from .terms import BACKUP_FINALIZERS, DELETE_DATA, BackupStep, Facts, drop_finalizers, release_job
 
 RETRY_SECONDS = 30
 
@@ -106,7 +103,9 @@ def _follow_removal(facts: Facts, view: JobView) -> BackupStep:
     cause = trouble_with(view, facts.now)
     if cause is None or not cause.final:
         return BackupStep(waiting=cause.message if cause else "deleting the stored data")
-    if cause.reason in ("MissingSecret", "MissingBucket") or _is_hopeless(facts):
+    if cause.reason in (JobProblem.MISSING_SECRET, JobProblem.MISSING_BUCKET) or _is_hopeless(
+        facts
+    ):
         return _release(facts, cause.message)
     step = _retry(facts, cause.message)
     if "ttlSecondsAfterFinished" in view.job["spec"]:

@@ -23,8 +23,9 @@ from ...._base.objects import (
     unchanged_since_read,
 )
 from ...._base.requests import FAILED, SUCCEEDED
+from ...._core.decisions.writes import Write
 from ..manifests.setup import CLAIM_OF
-from .terms import Write, record
+from .terms import record
 
 RECORD = "pxc.k8s/record"
 _MADE_BY_VELERO = "velero.io/restore-name"

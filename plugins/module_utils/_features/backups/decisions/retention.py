@@ -10,9 +10,10 @@ from datetime import datetime, timedelta
 from ...._base import kinds
 from ...._base.objects import Object, condition_of, dig, is_terminating, labels_of, name_of
 from ...._base.requests import FAILED, SUCCEEDED, is_finished, state_of
+from ...._core.decisions.writes import Write, delete
 from ..manifests.setup import SCHEDULED_BY, Schedule
 from .record import asked_at
-from .terms import DELETE_DATA, Write, delete, drop_finalizers
+from .terms import DELETE_DATA, drop_finalizers
 
 # The condition in which a restore drill records whether a backup could be restored.
 VERIFIED = "Verified"

@@ -29,6 +29,7 @@ from ...._base.requests import (
     state_of,
 )
 from ...._core.decisions.job_outcome import JobView, has_completed, has_ended, pods_in, trouble_with
+from ...._core.decisions.writes import Write, create, delete
 from ...lineage.decisions.histories import Lineage
 from ..manifests.setup import (
     BackupSetup,
@@ -42,7 +43,7 @@ from ..manifests.setup import (
 )
 from .history import binlog_folder, recorded_history, served_history
 from .record import is_claim_of, keep_record, recall_status
-from .terms import BackupStep, Facts, Site, Write, create, delete, record, release_job
+from .terms import BackupStep, Facts, Site, record, release_job
 
 _TTL = "ttlSecondsAfterFinished"
 
@@ -111,12 +112,13 @@ def _start(facts: Facts) -> BackupStep:
     backup, setup = facts.backup, facts.site.setup
     if setup is None or not facts.site.exists:
         invalid = "the cluster's spec is invalid"
-        return _wait_to_start(facts, invalid if facts.site.exists else facts.site.obstacle)
+        step = _wait_to_start(facts, invalid if facts.site.exists else facts.site.obstacle)
+        return step._replace(for_cluster=not facts.site.exists)
     template = setup.template(backup)
     if template is None:
         return _fail(facts, unknown_storage(backup, setup))
     if facts.site.obstacle:
-        return _wait_to_start(facts, facts.site.obstacle)
+        return _wait_to_start(facts, facts.site.obstacle)._replace(for_cluster=True)
     if facts.job:
         return _name_taken(facts, facts.job.job)
     if not setup.allow_parallel and not _holds_lock(facts):
@@ -202,7 +204,7 @@ def _follow(facts: Facts, view: JobView) -> BackupStep:
     if (switch.get("status") == "True") != (state == SUSPENDED):
         since = facts.now
     if state == SUSPENDED:
-        return _wait(facts, obstacle, "suspendedDeadlineSeconds", since)
+        return _wait(facts, obstacle, "suspendedDeadlineSeconds", since)._replace(for_cluster=True)
     why = cause.message if cause else "its pod is starting"
     return _wait(facts, why, "runningDeadlineSeconds", since)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...._base.objects import (
     Object,
@@ -15,25 +15,21 @@ from ...._base.objects import (
     is_owned_by,
     is_terminating,
     name_of,
-    owner_reference,
     unchanged_since_read,
 )
 from ...._base.requests import SUCCEEDED, is_finished, state_of
 from ...._core.decisions.job_outcome import JobView
-from ...lineage.decisions.histories import Lineage
+from ...._core.decisions.writes import Write
 from ..manifests.setup import DELETE_BACKUP, DELETE_S3_BACKUP, BackupSetup
+
+# Scheduled drills run this file without it.
+if TYPE_CHECKING:
+    from ...lineage.decisions.histories import Lineage
 
 DELETE_DATA = (DELETE_BACKUP, DELETE_S3_BACKUP)
 # Percona's operator leaves these on what it was working on when it was retired.
 _RELEASE_LOCK, _KEEP_JOB = "internal.percona.com/release-lock", "internal.percona.com/keep-job"
 BACKUP_FINALIZERS = (*DELETE_DATA, _RELEASE_LOCK)
-
-
-class Write(NamedTuple):
-    done: str
-    verb: Literal["create", "patch", "status", "delete"]
-    target: Object
-    body: Object | None = None
 
 
 class BackupStep(NamedTuple):
@@ -43,6 +39,8 @@ class BackupStep(NamedTuple):
     # What the user has to know: data left behind, or a deletion that fails.
     warning: str = ""
     deadline: datetime | None = None
+    # It waits because the cluster can take no backup now.
+    for_cluster: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,17 +81,6 @@ def needs_work(backup: Object) -> bool:
     if is_terminating(backup):
         return any(name in BACKUP_FINALIZERS for name in finalizers_of(backup))
     return not is_finished(backup)
-
-
-def create(obj: Object, backup: Object, *, owned: bool = True) -> Write:
-    metadata = obj["metadata"] | {"namespace": backup["metadata"]["namespace"]}
-    if owned:
-        metadata["ownerReferences"] = [owner_reference(backup)]
-    return Write(f"created {describe(obj)}", "create", obj | {"metadata": metadata})
-
-
-def delete(live: Object, why: str) -> Write:
-    return Write(f"deleted {describe(live)}: {why}", "delete", live)
 
 
 def record(backup: Object, done: str, status: Object) -> Write:

@@ -9,8 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...._base.objects import Object
-from ...._core.manifests.parts import claim_volume, compact, env, literal, mount
-from ...._core.manifests.volumes import DATA_VOLUME
+from ...._core.manifests.parts import DATA_VOLUME, claim_volume, compact, env, literal, mount
+from ..script_texts import WHOLE_DOWNLOAD
 from .setup import CONTAINER
 from .storage import (
     ca_bundle,
@@ -21,19 +21,6 @@ from .storage import (
     storage_env,
     verify_tls_env,
 )
-
-# Percona's script pipes xbcloud into xbstream without `pipefail`, so a download that breaks off
-# between two chunks would pass. Not every backup has an sst_info.
-WHOLE_DOWNLOAD = """xbcloud() {
-  command xbcloud "$@" && return
-  [[ ${*: -1} == *.sst_info ]] && return 1
-  echo 'ERROR: the download of the backup broke off' >&2
-  kill $$
-  return 1
-}
-export -f xbcloud
-"$0" || exit
-"""
 
 
 @dataclass(frozen=True)

@@ -5,41 +5,9 @@ from __future__ import annotations
 from ...._base import kinds
 from ...._base.objects import Object, dig, uid_of
 from ...._core.manifests.parts import compact
+from ..script_texts import DELETE_STORED
 from .setup import CONTAINER
-from .storage import CA_DIRECTORY, ca_bundle, merged_env, options_env, storage_env, verify_tls_env
-
-# Every backup image has xbcloud. It leaves the checksum lists, which hold no data, so those go
-# where the image has the AWS command line as well.
-SCRIPT = f"""\
-set -o errexit -o noglob
-if [[ -n $S3_BUCKET ]]; then
-  backup=$S3_BUCKET_PATH
-  xbcloud=(--storage=s3 "--s3-bucket=$S3_BUCKET")
-else
-  backup=$BACKUP_PATH
-  xbcloud=(--storage=azure)
-fi
-aws=(${{ENDPOINT:+"--endpoint-url=$ENDPOINT"}})
-if [[ $VERIFY_TLS == false ]]; then
-  xbcloud+=(--insecure)
-  aws+=(--no-verify-ssl)
-elif [[ -f {CA_DIRECTORY}/ca.crt ]]; then
-  xbcloud+=(--cacert={CA_DIRECTORY}/ca.crt)
-  aws+=(--ca-bundle={CA_DIRECTORY}/ca.crt)
-fi
-[[ -z $ACCESS_KEY_ID ]] ||
-  export AWS_ACCESS_KEY_ID=$ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY=$SECRET_ACCESS_KEY
-for name in "$backup" "$backup.sst_info"; do
-  if ! output=$(xbcloud delete "${{xbcloud[@]}}" $XBCLOUD_EXTRA_ARGS "$name" 2>&1) &&
-    [[ $output != *"backup named "*" doesn't exist"* ]]; then
-    tail -n 50 <<<"$output"
-    exit 1
-  fi
-  if [[ -n $S3_BUCKET ]] && type aws &>/dev/null; then
-    AWS_REGION=${{DEFAULT_REGION:-us-east-1}} aws "${{aws[@]}}" s3 rm "s3://$S3_BUCKET/$name.md5"
-  fi
-done
-"""
+from .storage import ca_bundle, merged_env, options_env, storage_env, verify_tls_env
 
 # What lets the pod run, and reach the store, wherever the backup's own pod could.
 _POD_FIELDS = (
@@ -73,7 +41,7 @@ def removal_job(backup: Object, model: Object | None, options: Object | None) ->
         "name": CONTAINER,
         "image": status.get("image"),
         "imagePullPolicy": "IfNotPresent",
-        "command": ["bash", "-c", SCRIPT],
+        "command": ["bash", "-c", DELETE_STORED],
         "env": merged_env(verify_tls_env(status), options_env(options), storage_env(status)),
         "volumeMounts": mounts,
     } | _picked(model_container, _CONTAINER_FIELDS)

@@ -8,16 +8,6 @@ GAP_FILE = "/tmp/gap-detected"
 # Percona's collector keeps each file's GTID set in an object of its own, which takes a request.
 MOST_SETS = 40
 
-# The timeline comes first: the collector notes a gap before it moves the timeline past it.
-# Any answer of the store will do, so its certificate does not matter and no key is sent.
-INSPECT = f"""echo "latest $(sed -n 2p /tmp/pitr-timeline)"
-test ! -e {GAP_FILE} || echo "gap $(stat -c %Y {GAP_FILE}) $(tr -d '\\n' <{GAP_FILE})"
-test ! -e /tmp/pitr-error || echo "error $(tr '\\n' ' ' </tmp/pitr-error)"
-url=${{ENDPOINT:-$AZURE_ENDPOINT}}
-case $url in '') exit ;; *://*) ;; *) url=https://$url ;; esac
-why=$(curl --silent --show-error --insecure --head --max-time 4 --url "$url" 2>&1 >/dev/null)
-case $? in 6 | 7 | 28) echo "error the storage cannot be reached: $why" ;; esac
-"""
 
 # Takes a time in seconds. Percona's sets are read from a few files before it on.
 LIST = (

@@ -17,6 +17,7 @@ from ...._core.manifests.hashes import configuration_hash
 from ...._core.manifests.labels import component_labels
 from ...._core.manifests.parts import config_map_volume, manifest, mount
 from ...._spec.cluster import Cluster
+from ..script_texts import CHOOSE_FILES
 from .config_maps import CONFIGURATION_FILE, TUNING_FILE, tuning
 
 COMPONENT = "configuration-trial"
@@ -25,21 +26,6 @@ CONFIGURATION_HASH = "percona.com/configuration-hash"
 
 _FOLDERS = ("config", "auto-config")
 _CANDIDATE = "trial-candidate"
-# /tmp lasts as long as the pod, so a server that ends for any reason returns with the proven files.
-_SCRIPT = f"""set -e
-shopt -s nullglob
-for folder in {" ".join(_FOLDERS)}; do
-  rm -f /trial/used/$folder/*
-  for file in /trial/proven/$folder/*; do cp "$file" /trial/used/$folder; done
-done
-if [[ $HOSTNAME == "$0" && ! -e /tmp/configuration-tried ]]; then
-  touch /tmp/configuration-tried
-  until [[ -e /trial/candidate/{CONFIGURATION_FILE} ]] || ((SECONDS > 120)); do sleep 1; done
-  cp /trial/candidate/{CONFIGURATION_FILE} /trial/used/config
-  cp /trial/candidate/{TUNING_FILE} /trial/used/auto-config
-fi
-exec "$@"
-"""
 
 
 class Trial(NamedTuple):
@@ -108,7 +94,7 @@ def _choosing(server: Object, trial: Trial) -> Object:
             ]
         else:
             mounts.append(entry)
-    command = ["bash", "-c", _SCRIPT, trial.member, *server["command"]]
+    command = ["bash", "-c", CHOOSE_FILES, trial.member, *server["command"]]
     return server | {"command": command, "volumeMounts": mounts}
 
 

@@ -11,14 +11,15 @@ from ...._core.manifests import volumes
 from ...._core.manifests.cron_jobs import Program, cron_job, program_account, program_files
 from ...._core.manifests.job_pods import server_container
 from ...._core.manifests.labels import component_labels
-from ...._core.manifests.parts import compact, empty_dir, env, literal, manifest, mount
+from ...._core.manifests.parts import DATA_VOLUME, compact, empty_dir, env, literal, manifest, mount
 from ...._core.manifests.rbac import rule
-from ...._core.manifests.volumes import CONFIG_MOUNT, DATA_VOLUME
+from ...._core.manifests.volumes import CONFIG_MOUNT
 from ...._spec.cluster import Cluster
 from ...._spec.shapes import to_json
 from ...._spec.storages import Storage
 from ...backups.manifests.scratch import scratch_claim_spec, staging_setup
-from .job import CHECK, CONTAINER, DrillSetup
+from ..script_texts import CHECK
+from .job import CONTAINER, DrillSetup
 
 SCHEDULE_COMPONENT = "drill-schedule"
 _COMPONENT = "drill"

@@ -13,20 +13,6 @@ from ...._core.decisions.members import Member
 from ...volumes.decisions import Usage, read_usage
 from .vitals import Vitals
 
-# It tells our sleep-forever from the user's, and outlives the resource's status.
-_OURS = "sleeps-for-disk-space"
-
-INSPECT = f"""cd /var/lib/mysql || exit
-test -e sleep-forever && echo marker:asleep
-test -e {_OURS} && echo marker:ours
-df -Pk ."""
-# A full disk has no room for a new file, but it has for a second name.
-KEEP_OUT = f"""cd /var/lib/mysql || exit
-test -e sleep-forever && exit
-test -e {_OURS} || ln grastate.dat {_OURS} || touch {_OURS} || exit
-ln grastate.dat sleep-forever || touch sleep-forever"""
-LET_IN = f"cd /var/lib/mysql && rm -f sleep-forever && rm -f {_OURS}"
-
 _MIB = 2**20
 
 

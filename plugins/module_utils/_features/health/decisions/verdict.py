@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ...._base.reasons import Reason
 from ...._core.decisions.members import IN_PRIMARY, SERVING, Member, Phase
 from ...lineage.decisions.histories import Lineage
 from .full_disk import obstacle_to_leaving
@@ -14,16 +15,13 @@ from .vitals import Vitals
 # Where a proxy sends writes if it has a backend, but will not tell us which.
 SOME_MEMBER = "*"
 
-# Starting pods have these too, so they are a fault only with a cause, or after the cluster served.
-MEMBER_DOWN, PROXY_DOWN, NO_PRIMARY = "MemberDown", "ProxyDown", "NoPrimary"
-DISK_FULL = "DiskFull"
 
 _DEPLOY = "run deploy, which mends this or says what it needs"
 _EXPAND = "raise the storage in spec.pxc.volumeSpec, with spec.enableVolumeExpansion, and deploy"
 
 
 class Fault(NamedTuple):
-    reason: str
+    reason: Reason
     cause: str
     next_step: str
     pod: str = ""
@@ -89,7 +87,7 @@ def judge(seen: Observation) -> Health:
     able = [name for name in writers if not obstacles[name]]
     if seen.missing_service:
         cause = f"Service {seen.missing_service}, which clients connect to, is missing"
-        outage = Fault("ServiceMissing", cause, _DEPLOY)
+        outage = Fault(Reason.SERVICE_MISSING, cause, _DEPLOY)
     elif able:
         read_only = all(seen.vitals[name].read_only for name in able)
         named = [name for name in able if seen.routes is None or name in routes]
@@ -102,7 +100,7 @@ def judge(seen: Observation) -> Health:
 
 def _no_primary(seen: Observation) -> Fault:
     states = "; ".join(map(_state, seen.members)) or "none has been started"
-    return Fault(NO_PRIMARY, f"no member serves: {states}", _DEPLOY)
+    return Fault(Reason.NO_PRIMARY, f"no member serves: {states}", _DEPLOY)
 
 
 def _wrong_data(seen: Observation) -> Fault | None:
@@ -110,11 +108,13 @@ def _wrong_data(seen: Observation) -> Fault | None:
     served = {m.position.uuid for m in seen.members if m.phase in SERVING and m.position}
     lineage, step = seen.lineage, f"keep clients away, and {_DEPLOY}"
     if len(served) > 1:
-        return Fault("TwoClusters", "the members serve as separate clusters", step, lasting=True)
+        return Fault(
+            Reason.TWO_CLUSTERS, "the members serve as separate clusters", step, lasting=True
+        )
     known = lineage.known if lineage and not lineage.opening else None
     if (lineage and lineage.fork) or (known and served - {known.uuid}):
         cause = "the members serve data that does not continue the cluster's"
-        return Fault("HistoryForked", cause, step, lasting=True)
+        return Fault(Reason.HISTORY_FORKED, cause, step, lasting=True)
     return None
 
 
@@ -136,26 +136,28 @@ def _member_fault(member: Member, seen: Observation) -> Fault | None:
         return _stuck(name, seen)
     if name in seen.taken_out and member.phase not in IN_PRIMARY:
         cause = f"{name} is kept out of the cluster, because its disk is full"
-        return Fault(DISK_FULL, cause, f"{_EXPAND}; it then rejoins", name, lasting=True)
+        return Fault(Reason.DISK_FULL, cause, f"{_EXPAND}; it then rejoins", name, lasting=True)
     if name in seen.asleep:
         step = f"remove /var/lib/mysql/sleep-forever in {name}"
-        return Fault("MemberAsleep", f"{name} has been told to sleep", step, name, lasting=True)
+        return Fault(
+            Reason.MEMBER_ASLEEP, f"{name} has been told to sleep", step, name, lasting=True
+        )
     if _is_silent(member):
         step = (
             "check that the users Secret has the passwords in force" if member.detail else restart
         )
-        return Fault("MemberSilent", _state(member), step, name)
+        return Fault(Reason.MEMBER_SILENT, _state(member), step, name)
     if member.phase == Phase.NON_PRIMARY:
         cause = f"{member}: it was cut off, or voted out for differing data"
-        return Fault("MemberOutside", cause, f"check its node's network; {restart}", name)
+        return Fault(Reason.MEMBER_OUTSIDE, cause, f"check its node's network; {restart}", name)
     if vitals is None or member.phase not in SERVING or not member.ready:
-        return Fault(MEMBER_DOWN, str(member), _DEPLOY, name)
+        return Fault(Reason.MEMBER_DOWN, str(member), _DEPLOY, name)
     if vitals.rejects_queries:
         step = f"run SET GLOBAL wsrep_reject_queries = NONE on {name}"
-        return Fault("RejectsQueries", f"{name} rejects queries", step, name, lasting=True)
+        return Fault(Reason.REJECTS_QUERIES, f"{name} rejects queries", step, name, lasting=True)
     if vitals.read_only and not seen.read_only_on_purpose:
         step = f"run SET GLOBAL read_only = OFF on {name}, or set it in spec.pxc.configuration"
-        return Fault("ReadOnly", f"{name} is read-only", step, name, lasting=True)
+        return Fault(Reason.READ_ONLY, f"{name} is read-only", step, name, lasting=True)
     return None
 
 
@@ -164,22 +166,22 @@ def _stuck(name: str, seen: Observation) -> Fault:
     effect = "commits nothing" + (", so flow control stalls all writes" if throttled else "")
     if not seen.vitals[name].disk_full:
         step = f"look in SHOW PROCESSLIST on {name} for a schema change, a lock or a slow disk"
-        return Fault("Stalled", f"{name} {effect}", step, name)
+        return Fault(Reason.STALLED, f"{name} {effect}", step, name)
     cause = f"the disk of {name} is full and it {effect}"
     if obstacle := obstacle_to_leaving(name, seen.members, seen.vitals):
         cause += f". It cannot be taken out, since {obstacle}"
-        return Fault(DISK_FULL, cause, _EXPAND, name, lasting=True)
+        return Fault(Reason.DISK_FULL, cause, _EXPAND, name, lasting=True)
     step = f"run deploy, which takes it out so that writes go on; then {_EXPAND}"
-    return Fault(DISK_FULL, cause, step, name, lasting=True)
+    return Fault(Reason.DISK_FULL, cause, step, name, lasting=True)
 
 
 def _proxy_faults(seen: Observation) -> Iterator[Fault]:
     for proxy, route in (seen.routes or {}).items():
         if proxy in seen.unready_proxies:
-            yield Fault(PROXY_DOWN, f"{proxy} is not Ready", _DEPLOY, proxy)
+            yield Fault(Reason.PROXY_DOWN, f"{proxy} is not Ready", _DEPLOY, proxy)
         elif route is None:
             step = f"if that lasts, read the log of {proxy} for its failed checks"
-            yield Fault("NoBackend", f"{proxy} reaches no member", step, proxy)
+            yield Fault(Reason.NO_BACKEND, f"{proxy} reaches no member", step, proxy)
 
 
 def _obstacle(writer: str, seen: Observation, faults: Sequence[Fault]) -> Fault | None:
@@ -196,19 +198,21 @@ def _obstacle(writer: str, seen: Observation, faults: Sequence[Fault]) -> Fault 
             return fault
     if own.halted:
         cause = "flow control stalls all writes, for a member that cannot be asked"
-        return Fault("Stalled", cause, "delete the pod of the member that does not answer")
+        return Fault(Reason.STALLED, cause, "delete the pod of the member that does not answer")
     return None
 
 
 def _no_route(seen: Observation, serving: Sequence[str], faults: Sequence[Fault]) -> Fault:
-    refusing = [fault for fault in faults if fault.reason == "RejectsQueries"]
+    refusing = [fault for fault in faults if fault.reason == Reason.REJECTS_QUERIES]
     if len(refusing) == len(serving):
         return refusing[0]
     if all(member.drained for member in seen.members if member.name in serving):
         step = "set pxc_maint_mode = DISABLED and wsrep_sst_donor_rejects_queries = OFF on one"
-        return Fault("NoBackend", "every member is in maintenance, so the proxies use none", step)
+        return Fault(
+            Reason.NO_BACKEND, "every member is in maintenance, so the proxies use none", step
+        )
     routes = seen.routes or {}
     # A proxy that still names a member has yet to notice that it failed.
     suspects = {*routes.values(), *(routes.keys() - set(seen.unready_proxies))}
     found = next((fault for fault in faults if fault.pod in suspects), None)
-    return found or Fault(PROXY_DOWN, "no proxy is Ready", _DEPLOY)
+    return found or Fault(Reason.PROXY_DOWN, "no proxy is Ready", _DEPLOY)

@@ -11,52 +11,17 @@ from __future__ import annotations
 from ...._base import kinds
 from ...._base.kinds import Lookup
 from ...._base.objects import Object, dig
-from ...._core.decisions.crash_report import GUARD_CONTAINER, HOLDING
-from ...._core.decisions.members import ZERO_UUID
+from ...._core.decisions.crash_report import GUARD_CONTAINER
 from ...._core.manifests import names
 from ...._core.manifests.hashes import cluster_hash
 from ...._core.manifests.labels import cluster_labels
 from ...._core.manifests.parts import env, manifest, mount
 from ...._core.manifests.volumes import DATA_MOUNT, has_ephemeral_data
 from ...._spec.cluster import Cluster
+from ..script_texts import GUARD
 
 _VOLUME = "history"
 _MOUNT = mount(_VOLUME, "/etc/founding-guard") | {"readOnly": True}
-
-# With an unsafe state, the entrypoint joins a primary or waits to be chosen, and starts nothing.
-# So it does after a crash, which leaves gvwstate.dat.
-# A record of one member and no position is a restore's, whose data has no state and is to start.
-_SCRIPT = f"""data=/var/lib/mysql record=/etc/founding-guard
-saved() {{ sed -n "s/^$1: *//p" "$data/grastate.dat" 2>/dev/null; }}
-noted() {{ cat "$record/$1" 2>/dev/null; }}
-mark_unsafe() {{
-  printf '%s\\n' '# GALERA saved state' 'version: 2.1' 'uuid:    {ZERO_UUID}' \\
-    'seqno:   -1' 'safe_to_bootstrap: 0' >"$data/grastate.dat"
-}}
-is_newest() {{
-  test ! -e "$record/awaitChoice" -a "$(saved uuid)" = "$(noted uuid)" &&
-    test "$(saved seqno)" -ge "$(noted seqno)"
-}}
-has_data() {{ test -d "$data/mysql" -a ! -e "$data/sst_in_progress"; }}
-trap 'exit 1' TERM
-while test -e "$record/members" -a "$(noted founder)" != "$HOSTNAME"; do
-  if has_data; then
-    if test -z "$(saved uuid)"; then
-      test ! -e "$record/uuid" -a "$(noted members)" = 1 || mark_unsafe
-    elif test -e "$record/uuid" -a ! -e "$data/gvwstate.dat" && ! is_newest; then
-      sed -i 's/^safe_to_bootstrap: *1/safe_to_bootstrap: 0/' "$data/grastate.dat"
-    fi
-    break
-  fi
-  if timeout 3 bash -c ': </dev/tcp/"$PXC_SERVICE"/3306' 2>/dev/null; then
-    mark_unsafe
-    break
-  fi
-  echo '{HOLDING}'
-  sleep 1
-done
-exec "$@"
-"""
 
 
 def history_name(cluster: Cluster) -> str:
@@ -81,7 +46,7 @@ def with_founding_guard(cluster: Cluster, pod_spec: Object) -> Object:
     shared = ("image", "imagePullPolicy", "resources", "securityContext")
     guard = {key: server[key] for key in shared if key in server} | {
         "name": GUARD_CONTAINER,
-        "command": ["bash", "-c", _SCRIPT],
+        "command": ["bash", "-c", GUARD],
         "env": env(PXC_SERVICE=names.unready_service(cluster, "pxc")),
         "volumeMounts": [DATA_MOUNT, _MOUNT],
     }

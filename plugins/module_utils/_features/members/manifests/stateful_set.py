@@ -8,6 +8,7 @@ from ...._base.objects import Object, secret_data
 from ...._core.manifests import names, volumes
 from ...._core.manifests.init_containers import pxc_init_container
 from ...._core.manifests.parts import (
+    DATA_VOLUME,
     config_map_volume,
     container_ports,
     empty_dir,
@@ -49,7 +50,7 @@ _ALLOCATORS = {
 
 def stateful_set(cluster: Cluster, lookup: Lookup) -> Object:
     pod_spec = {
-        "initContainers": [pxc_init_container(cluster, volumes.DATA_VOLUME)],
+        "initContainers": [pxc_init_container(cluster, DATA_VOLUME)],
         "containers": [
             *pmm_containers(cluster, "pxc", lookup),
             *log_collector_containers(cluster),
@@ -66,7 +67,7 @@ def stateful_set(cluster: Cluster, lookup: Lookup) -> Object:
         with_founding_guard(cluster, pod_spec),
         service=names.workload(cluster, "pxc"),
         update_strategy=ROLLING_UPDATE if spec.update_strategy == "RollingUpdate" else ON_DELETE,
-        claims=volumes.claim_templates(cluster, "pxc", volumes.DATA_VOLUME, spec.pxc.volume_spec),
+        claims=volumes.claim_templates(cluster, "pxc", DATA_VOLUME, spec.pxc.volume_spec),
     )
 
 
@@ -135,7 +136,7 @@ def _volumes(cluster: Cluster, lookup: Lookup) -> list[Object]:
     members = cluster.spec.pxc
     collector_configuration, collector_hook = log_collector_volumes(cluster)
     return [
-        *volumes.data_volumes(volumes.DATA_VOLUME, members.volume_spec),
+        *volumes.data_volumes(DATA_VOLUME, members.volume_spec),
         empty_dir("tmp"),
         volumes.configuration_volume(cluster, "pxc", "config", lookup),
         *volumes.tls_volumes(cluster),

@@ -16,6 +16,7 @@ from ...._core.manifests.job_pods import (
 )
 from ...._core.manifests.labels import RESTORE_COMPONENT, cluster_labels, component_labels
 from ...._core.manifests.parts import (
+    DATA_VOLUME,
     claim_volume,
     compact,
     empty_dir,
@@ -23,7 +24,7 @@ from ...._core.manifests.parts import (
     literal,
     manifest,
 )
-from ...._core.manifests.volumes import CONFIG_MOUNT, DATA_VOLUME
+from ...._core.manifests.volumes import CONFIG_MOUNT
 from ...._spec.cluster import Cluster
 from ...._spec.versions import Feature
 from ...backups.manifests.download import claim_server, download_pod, stored_backup_env

@@ -1,1 +1,0 @@
-"""What a program needs to run in the pod of a CronJob."""

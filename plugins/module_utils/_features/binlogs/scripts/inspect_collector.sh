@@ -1,0 +1,10 @@
+# shellcheck shell=sh
+# The timeline comes first: the collector notes a gap before it moves the timeline past it.
+# Any answer of the store will do, so its certificate does not matter and no key is sent.
+echo "latest $(sed -n 2p /tmp/pitr-timeline)"
+test ! -e /tmp/gap-detected || echo "gap $(stat -c %Y /tmp/gap-detected) $(tr -d '\n' </tmp/gap-detected)"
+test ! -e /tmp/pitr-error || echo "error $(tr '\n' ' ' </tmp/pitr-error)"
+url=${ENDPOINT:-$AZURE_ENDPOINT}
+case $url in '') exit ;; *://*) ;; *) url=https://$url ;; esac
+why=$(curl --silent --show-error --insecure --head --max-time 4 --url "$url" 2>&1 >/dev/null)
+case $? in 6 | 7 | 28) echo "error the storage cannot be reached: $why" ;; esac

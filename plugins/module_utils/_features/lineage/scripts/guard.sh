@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# The founding guard. Its arguments, if any, are the command to run afterwards.
+# With an unsafe state, the entrypoint joins a primary or waits to be chosen, and starts nothing.
+# So it does after a crash, which leaves gvwstate.dat.
+# A record of one member and no position is a restore's, whose data has no state and is to start.
+data=/var/lib/mysql record=/etc/founding-guard
+saved() { sed -n "s/^$1: *//p" "$data/grastate.dat" 2>/dev/null; }
+noted() { cat "$record/$1" 2>/dev/null; }
+mark_unsafe() {
+  printf '%s\n' '# GALERA saved state' 'version: 2.1' 'uuid:    00000000-0000-0000-0000-000000000000' \
+    'seqno:   -1' 'safe_to_bootstrap: 0' >"$data/grastate.dat"
+}
+is_newest() {
+  test ! -e "$record/awaitChoice" -a "$(saved uuid)" = "$(noted uuid)" &&
+    test "$(saved seqno)" -ge "$(noted seqno)"
+}
+has_data() { test -d "$data/mysql" -a ! -e "$data/sst_in_progress"; }
+trap 'exit 1' TERM
+while test -e "$record/members" -a "$(noted founder)" != "$HOSTNAME"; do
+  if has_data; then
+    if test -z "$(saved uuid)"; then
+      test ! -e "$record/uuid" -a "$(noted members)" = 1 || mark_unsafe
+    elif test -e "$record/uuid" -a ! -e "$data/gvwstate.dat" && ! is_newest; then
+      sed -i 's/^safe_to_bootstrap: *1/safe_to_bootstrap: 0/' "$data/grastate.dat"
+    fi
+    break
+  fi
+  if timeout 3 bash -c ': </dev/tcp/"$PXC_SERVICE"/3306' 2>/dev/null; then
+    mark_unsafe
+    break
+  fi
+  echo 'holding back: this volume has no data, but the cluster has had some'
+  sleep 1
+done
+exec "$@"

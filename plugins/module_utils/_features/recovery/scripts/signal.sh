@@ -1,0 +1,3 @@
+# shellcheck shell=sh
+# Tells a waiting member to start the cluster. A server that runs would take it for something else.
+test ! -f /tmp/recovery-case || kill -s USR1 1

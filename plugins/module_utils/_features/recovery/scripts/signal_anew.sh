@@ -1,0 +1,8 @@
+# shellcheck shell=sh
+# Like signal.sh, under a new UUID: Galera takes one when it starts from a state that has none.
+test -f /tmp/recovery-case || exit 0
+cd /var/lib/mysql || exit
+if test -s grastate.dat && ! grep -q 00000000-0000-0000-0000-000000000000 grastate.dat; then
+  sed -i 's/^uuid:.*/uuid:    00000000-0000-0000-0000-000000000000/; s/^seqno:.*/seqno:   -1/' grastate.dat || exit
+fi
+kill -s USR1 1
