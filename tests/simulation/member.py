@@ -1,14 +1,21 @@
 """A member's main container: the entrypoint and the probes of either image."""
 
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.script_texts import (
+    READ_STARTS,
+)
+
 from tests.simulation.galera import State
 from tests.simulation.process import Process
+from tests.simulation.shell import Result
 from tests.simulation.volume import (
     GRASTATE,
     GVWSTATE,
+    LONE_STARTS,
     TABLES,
     TRANSFER,
     Data,
     SavedState,
+    binlog_name,
     empty,
     fill,
     save_state,
@@ -82,10 +89,25 @@ class Member(Process):
             proc["1/fd/galera.cache" if searching else "1/fd/ibdata1"] = ""
         return super().mounts() | {"/proc": proc}
 
+    def execute(self, argv, env=()):
+        """The model has no clock in its shell and no binlog files, so it keeps the notes itself."""
+        starts = self.files.get(LONE_STARTS, ())
+        if READ_STARTS in argv:
+            lines = (f"{time} ./{binlog_name(count)}\n" for time, count in starts[-5:])
+            return Result(0, "".join(lines), "", signal="", sleeping=False)
+        if "rm" not in argv:
+            self.files.pop(LONE_STARTS, None)
+        result = super().execute(argv, env)
+        if type(self.files.get(LONE_STARTS)) is str:
+            starts += ((self.world.api.now, len(self.files[TABLES].log)),)
+        if starts and "rm" not in argv:
+            self.files[LONE_STARTS] = starts
+        return result
+
     def _approach(self):
         """Runs the script that stands before the entrypoint. Whether the entrypoint has begun."""
         if self.is_held:
-            result = self.run_script(self.container.command[:3])
+            result = self.run_script((*self.container.command[:4], "cat"))
             assert not result.code, result
             self.log, self.is_held = result.stdout, result.sleeping
         if not self.is_held:

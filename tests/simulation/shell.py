@@ -23,12 +23,13 @@ _PRELUDE = """enable -n kill
 kill() { echo "$*" >"$ROOT/signal"; }
 sleep() { : >"$ROOT/sleeping"; exit 0; }
 sync() { :; }
+date() { :; }
 df() {
   [[ $* == *--output=avail* ]] && printf 'Avail\\n9000000\\n' ||
     printf 'Filesystem Blocks Used Available Capacity On\\ndisk 10000000 1000000 9000000 10%% /\\n'
 }
 command_not_found_handle() { echo "$1" >"$ROOT/unknown"; return 127; }
-export -f kill sleep sync df command_not_found_handle
+export -f kill sleep sync date df command_not_found_handle
 """
 _PEER_PORT = re.compile(r"/dev/tcp/\S+/3306")
 _ABSOLUTE = re.compile(r"""(?:^|(?<=[\s=<>"'(]))/(?!dev/null\b)[a-z][\w./-]*""")

@@ -9,6 +9,7 @@ from tests.simulation.api import uuid_for
 from tests.simulation.binlogs import DOMAIN, logged
 from tests.simulation.errors import Unmodelled
 from tests.simulation.galera import CLIENT_PORT, State
+from tests.simulation.volume import LONE_STARTS, binlog_name
 
 _VERSIONS = {False: "10.11.14-MariaDB-0+deb12u2-log", True: "8.0.42-33.1"}
 _VARIABLES = {
@@ -178,6 +179,22 @@ def _tell_settings(connection):
     settings = connection.variables
     read_only = int(settings["read_only"] == "ON")
     return [{"read_only": read_only, "rejects": settings["wsrep_reject_queries"], "waiting": 0}]
+
+
+@statement("SHOW BINARY LOGS")
+def _list_binlogs(connection):
+    counts = sorted({count for _time, count in connection.server.files.get(LONE_STARTS, ())})
+    return [{"Log_name": binlog_name(n, later=later)} for n in counts for later in (False, True)]
+
+
+@statement(r"SHOW BINLOG EVENTS IN 'binlog.(\d+)' LIMIT \d+")
+def _list_events(connection, file):
+    count, later = divmod(int(file), 2)
+    form = "SET @@SESSION.GTID_NEXT= '{0.uuid}:{0.number}'"
+    if not connection.world.percona:
+        form = f"BEGIN GTID {DOMAIN}-{DOMAIN}-{{0.number}}"
+    first = connection.server.data.log[count : count + later]
+    return [{"Event_type": "Gtid", "Info": form.format(transaction)} for transaction in first]
 
 
 @statement(r"SELECT @@GLOBAL.(gtid_binlog_pos|gtid_executed)")

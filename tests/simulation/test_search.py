@@ -28,6 +28,10 @@ FOUND = [
     "bundled 3 binlogs: back_up, calm, restore newest latest, passes_then_wait 3, cut_off 0, "
     "cut_off 2, passes_then_wait 2",
     "percona 3: write, lose_claim 0 1, wait, late_volume 1 2, crash 0",
+    "bundled 3 binlogs: back_up, calm, write, idle, roll_back 0 1 2, passes_then_wait 2, write, "
+    "calm, restore oldest latest",
+    "bundled 1 binlogs: back_up, calm, drain_node 0, snapshot, repair, wait, write, idle, "
+    "roll_back 0, wait, write, calm, restore oldest latest",
     *(
         f"{image} 1 binlogs: write, back_up, calm, snapshot, write, idle, roll_back 0, deploy, "
         "write, restore newest latest"

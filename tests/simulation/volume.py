@@ -48,6 +48,10 @@ class Data:
         return replace(self, rows=rows, log=self.log + transactions)
 
 
+# The starts of the cluster from this volume: when, and after how many transactions.
+LONE_STARTS = "started-alone"
+
+
 class SavedState(NamedTuple):
     uuid: str = ZERO_UUID
     seqno: int = -1
@@ -87,3 +91,8 @@ def rows_on(files):
         if type(content) is Data and not content.unpacked:
             rows |= content.rows
     return rows
+
+
+def binlog_name(transactions, *, later=False):
+    """Of the file that ends after this many transactions, or of the one that follows it."""
+    return f"binlog.{2 * transactions + later:06}"

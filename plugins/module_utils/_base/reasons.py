@@ -401,6 +401,12 @@ class Reason(StrEnum):
         "The cluster goes on without rows, as you agreed.",
         "Take a backup, and remove `spec.extensions.recovery`.",
     )
+    WENT_BACK = (
+        "WentBack",
+        Topic.RECOVERY,
+        "The members went on from older volumes, so earlier backups cannot be replayed.",
+        "Take a backup. The store's binlogs still hold the rows that were lost.",
+    )
     NEW_HISTORY = (
         "NewHistory",
         Topic.RECOVERY,

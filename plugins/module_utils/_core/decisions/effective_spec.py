@@ -40,3 +40,7 @@ def effective_cluster(declared: Cluster, status: Object) -> Cluster:
         changes["extensions"] = {"founding_guard": True}
     parts = {part: updated(getattr(spec, part), **fields) for part, fields in changes.items()}
     return with_tls_in_force(updated(declared, spec=updated(spec, **parts)), status)
+
+
+def is_replica(cluster: Cluster) -> bool:
+    return any(not channel.is_source for channel in cluster.spec.pxc.replication_channels)

@@ -8,3 +8,6 @@ case $url in '') exit ;; *://*) ;; *) url=https://$url ;; esac
 why=$(curl --silent --show-error --insecure --head --max-time 4 --url "$url" 2>&1 >/dev/null)
 case $? in 6 | 7 | 28) echo "error the storage cannot be reached: $why" ;; esac
 """
+
+READ_STARTS = r"""test ! -e /var/lib/mysql/started-alone || tail -n 5 /var/lib/mysql/started-alone
+"""

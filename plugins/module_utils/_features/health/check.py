@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..._base import kinds, state_keys
 from ..._base.objects import Object, is_ready, is_terminating, name_of
 from ..._core.context import Pass
-from ..._core.decisions.effective_spec import member_limit
+from ..._core.decisions.effective_spec import is_replica, member_limit
 from ..._core.manifests import names
 from ..._core.manifests.mysql_config import has_option
 from ..._core.members import members
@@ -45,9 +45,8 @@ def health(ctx: Pass) -> Health:
 
 
 def _is_read_only_on_purpose(ctx: Pass) -> bool:
-    channels = ctx.cluster.spec.pxc.replication_channels
-    is_replica = any(not channel.is_source for channel in channels)
-    return is_replica or any(has_option(ctx.cluster, option) for option in _READ_ONLY_OPTIONS)
+    configured = any(has_option(ctx.cluster, option) for option in _READ_ONLY_OPTIONS)
+    return configured or is_replica(ctx.cluster)
 
 
 def _routes(ctx: Pass, proxies: list[Object]) -> dict[str, str | None]:

@@ -12,6 +12,7 @@ is_newest() {
     test "$(saved seqno)" -ge "$(noted seqno)"
 }
 has_data() { test -d "$data/mysql" -a ! -e "$data/sst_in_progress"; }
+peer_serves() { timeout 3 bash -c ': </dev/tcp/"$PXC_SERVICE"/3306' 2>/dev/null; }
 trap 'exit 1' TERM
 while test -e "$record/members" -a "$(noted founder)" != "$HOSTNAME"; do
   if has_data; then
@@ -20,9 +21,12 @@ while test -e "$record/members" -a "$(noted founder)" != "$HOSTNAME"; do
     elif test -e "$record/uuid" -a ! -e "$data/gvwstate.dat" && ! is_newest; then
       sed -i 's/^safe_to_bootstrap: *1/safe_to_bootstrap: 0/' "$data/grastate.dat"
     fi
+    if test $# != 0 -a "$(saved safe_to_bootstrap)" = 1 && ! peer_serves; then
+      echo "$(date +%s) $(tail -qn 1 "$data"/*.index 2>/dev/null | tr '\n' ' ')" >>"$data/started-alone"
+    fi
     break
   fi
-  if timeout 3 bash -c ': </dev/tcp/"$PXC_SERVICE"/3306' 2>/dev/null; then
+  if peer_serves; then
     mark_unsafe
     break
   fi

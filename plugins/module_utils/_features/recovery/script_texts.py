@@ -1,6 +1,9 @@
 """The files of scripts/. Written by `make generate`: do not edit."""
 
-SIGNAL = r"""test ! -f /tmp/recovery-case || kill -s USR1 1
+SIGNAL = r"""test -f /tmp/recovery-case || exit 0
+data=/var/lib/mysql
+echo "$(date +%s) $(tail -qn 1 "$data"/*.index 2>/dev/null | tr '\n' ' ')" >>"$data/started-alone"
+kill -s USR1 1
 """
 
 SIGNAL_ANEW = r"""test -f /tmp/recovery-case || exit 0

@@ -6,6 +6,7 @@ import time
 
 from ..._base.objects import timestamp
 from ..._core.context import Pass
+from ..._core.decisions.effective_spec import is_replica
 from ..._core.sessions import session, synced_member
 from ..._core.workloads import is_serving
 from ..._spec.restore import ACCEPT_DAMAGE
@@ -14,7 +15,6 @@ from ..._sql.session import Session
 from ..binlogs.sql import executed_gtids, own_sources
 from ..lineage.record import read_lineage
 from .decisions.proof import foreign_sources, missing, mixture, replayed
-from .decisions.request import is_replica
 from .decisions.stages import DONE, Outcome
 from .decisions.survey import Goal
 from .jobs import unless_accepted

@@ -7,6 +7,7 @@ from functools import partial
 from ..._base.errors import PxcError
 from ..._base.objects import Object
 from ..._core.context import Pass
+from ..._core.decisions.effective_spec import is_replica
 from ..._core.decisions.members import IN_PRIMARY
 from ..._core.members import members, pod_of
 from ..._core.sessions import session
@@ -21,7 +22,7 @@ from ..binlogs.rollback import last_transaction
 from ..binlogs.sql import own_sources
 from ..lineage.record import read_lineage
 from .decisions.history import beyond_history
-from .decisions.request import collects_into, is_replica, stored_at
+from .decisions.request import collects_into, stored_at
 from .decisions.stages import DONE, Outcome
 from .decisions.survey import (
     Survey,

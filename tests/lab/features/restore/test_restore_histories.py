@@ -167,6 +167,23 @@ def test_a_rollback_that_no_run_saw_is_told_by_the_binlog_store(lab, cluster, tm
     assert orders(cluster) == list(range(120))
 
 
+def test_a_rollback_is_told_although_the_member_has_overtaken_the_store(lab, cluster, tmp_path):
+    volume = faults.claim_directory(lab, cluster.namespace, f"datadir-{MEMBER}")
+    back_up(cluster, "before")
+    with stopped(lab, cluster):
+        run(*COPY, volume, tmp_path / "older")
+    last = server_time(cluster)
+    write(cluster, range(500, 505))
+    wait_until(lambda: last_upload(cluster) >= last, "the collector's upload", timeout=120)
+    with stopped(lab, cluster):
+        put_back(tmp_path / "older", volume)
+    write(cluster, range(20))
+
+    assert "gap" in refusal(cluster, pxc_backup="before", pxc_until="latest")
+    assert orders(cluster) == list(range(20))
+    assert "WentBack" in [event["reason"] for event in cluster.get("events")]
+
+
 def test_a_replay_passes_the_point_at_which_the_resource_was_made_again(cluster):
     back_up(cluster, "before")
     write_and_upload(cluster, "before", range(20))

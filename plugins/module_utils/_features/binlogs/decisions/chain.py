@@ -41,6 +41,10 @@ class Chain(NamedTuple):
         """The start of the last file that was read."""
         return max(map(_start_of, self.spans), default=None)
 
+    def last_before(self, moment: datetime) -> int:
+        """The number of the last transaction in the files that were begun by then."""
+        return max((span.last for span in self.spans if _start_of(span) < moment), default=0)
+
     def reaches_back_to(self, moment: datetime) -> bool:
         return any(span.first == 1 or _start_of(span) <= moment for span in self.spans)
 

@@ -90,10 +90,6 @@ def collects_into(own: Object | None, binlogs: Object | None) -> bool:
     )
 
 
-def is_replica(cluster: Cluster) -> bool:
-    return any(not channel.is_source for channel in cluster.spec.pxc.replication_channels)
-
-
 def _check_gtid(pitr: PointInTime) -> None:
     try:
         runs = [run for runs in parse_gtids(pitr.gtid).values() for run in runs]

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sets the old data aside, and copies the restored data in. It may be killed at any moment:
 # the old data counts as set aside only once a rename or a mkdir says so.
-source functions.sh
+. functions.sh
 [[ -d $SCRATCH/mysql ]] || fail 'the backup holds no database'
 if [[ ! -d $work/old && ! -d $work/on-scratch ]]; then
   rm -rf "$work" "${SCRATCH:?}/$WORK"

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Takes back whatever swap.sh has done. It may be killed at any moment.
-source functions.sh
+. functions.sh
 if [[ -d $work/old ]]; then
   empty
   copy "$work/old" "$DATA" --link
