@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import secrets
+import socket
 import threading
 import time
 from collections.abc import Iterator
@@ -12,7 +15,6 @@ from .._base import kinds
 from .._base.errors import PxcError
 from .._base.objects import Object, dig, is_terminating, name_of, owner_reference
 from .client import ApiError, Client
-from .holder import is_dead, new_identity
 
 DURATION_SECONDS = 15
 _RENEW_AFTER = 1 / 5
@@ -61,7 +63,7 @@ class _Tenure:
     def __init__(self, client: Client, seconds: int) -> None:
         self._client = client
         self._seconds = seconds
-        self._identity = new_identity()
+        self._identity = f"{socket.gethostname()} pid={os.getpid()} {secrets.token_hex(4)}"
         self._renewed = _clocks()
         self._lost = False
         self.lease: Object = {}
@@ -121,7 +123,7 @@ class _Tenure:
     def _refuse_if_held(self, lease: Object) -> None:
         holder = dig(lease, "spec", "holderIdentity")
         renewed = dig(lease, "spec", "renewTime")
-        if not holder or not renewed or holder == self._identity or is_dead(holder):
+        if not holder or not renewed or holder == self._identity:
             return
         duration = timedelta(seconds=dig(lease, "spec", "leaseDurationSeconds", default=0))
         if self._client.server_time() < datetime.fromisoformat(renewed) + duration:

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import threading
 import time
 from datetime import UTC, datetime, timedelta
@@ -15,14 +13,6 @@ from ansible_collections.pxc.k8s.plugins.module_utils._kube.lease import (
 
 from lab.shell import wait_until
 from tests.support.kube_objects import config_map, edited, make
-
-HOLDER = """import sys
-from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
-from ansible_collections.pxc.k8s.plugins.module_utils._kube.lease import hold_lease
-with hold_lease(Client(), "db", sys.argv[1], seconds=600):
-    print("held", flush=True)
-    sys.stdin.read()
-"""
 
 
 def is_free(client, namespace):
@@ -54,20 +44,11 @@ def test_a_lease_is_exclusive_renewed_and_released(admin, namespace):
     assert "lease db" not in [thread.name for thread in threading.enumerate()]
 
 
-def test_a_killed_holder_is_succeeded_at_once(admin, namespace):
-    argv = [sys.executable, "-c", HOLDER, namespace]
-    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        assert holder.stdout.readline() == b"held\n"
-        assert not is_free(admin, namespace)
-        holder.kill()
-    assert is_free(admin, namespace)
-
-
 @pytest.mark.parametrize(("age", "free"), [(0, False), (700, True)])
-def test_a_holder_elsewhere_is_succeeded_only_after_expiry(age, free, admin, namespace):
+def test_a_holder_is_succeeded_only_after_expiry(age, free, admin, namespace):
     renewed = datetime.now(UTC) - timedelta(seconds=age)
     spec = {
-        "holderIdentity": "elsewhere pid=999999999 started=1 space=elsewhere/0/1 ab",
+        "holderIdentity": "elsewhere pid=1 ab",
         "leaseDurationSeconds": 600,
         "renewTime": renewed.strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
     }
