@@ -4,7 +4,7 @@ export PATH := $(BIN):$(PATH)
 # Many container images set this, and every playbook would then compile the collection anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-# PyPI's ansible package holds kubernetes.core, so a checkout needs no access to Galaxy.
+# PyPI's ansible package holds kubernetes.core and the JSON callback, so a checkout needs no Galaxy.
 ANSIBLE_PACKAGE := ansible==12.3.0
 SITE = $(shell $(BIN)/python -c 'import site; print(site.getsitepackages()[0])')
 PYTHON_VERSION = $(shell $(BIN)/python -c 'import sysconfig; print(sysconfig.get_python_version())')
@@ -25,7 +25,7 @@ setup: .venv/ready
 # Linking the parts, not the checkout, keeps .venv from containing itself.
 .venv/collections:
 	$(BIN)/python -c 'import glob, zipfile; wheel = zipfile.ZipFile(*glob.glob(".venv/ansible-*.whl")); \
-		wheel.extractall("$(SITE)", [n for n in wheel.namelist() if n.startswith("ansible_collections/kubernetes/core/")])'
+		wheel.extractall("$(SITE)", [n for n in wheel.namelist() if n.startswith(("ansible_collections/kubernetes/core/", "ansible_collections/ansible/posix/"))])'
 	mkdir -p $(SITE)/ansible_collections/pxc/k8s
 	ln -sf $(addprefix $(CURDIR)/,galaxy.yml meta playbooks plugins roles) $(SITE)/ansible_collections/pxc/k8s/
 

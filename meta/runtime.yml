@@ -10,6 +10,7 @@ action_groups:
     - cluster_info
     - cluster_settle
     - cluster_teardown
+    - connection_info
     - drill
     - k8s_reconcile
     - operator

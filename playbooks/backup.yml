@@ -1,6 +1,6 @@
 ---
 - name: Back up a Galera cluster
-  hosts: localhost
+  hosts: "{{ pxc_hosts | default('localhost') }}"
   gather_facts: false
   tasks:
     - name: Refuse unknown variables

@@ -1,6 +1,6 @@
 ---
 - name: Prove that a backup can be restored
-  hosts: localhost
+  hosts: "{{ pxc_hosts | default('localhost') }}"
   gather_facts: false
   tasks:
     - name: Restore the backup onto a scratch volume, and check it

@@ -1,6 +1,6 @@
 ---
 - name: Install, upgrade or remove the operator
-  hosts: localhost
+  hosts: "{{ pxc_hosts | default('localhost') }}"
   gather_facts: false
   roles:
     - pxc.k8s.operator

@@ -23,6 +23,9 @@
         - name: Run the roles that have work
           ansible.builtin.include_role:
             name: "pxc.k8s.{{ __run_role }}"
+          vars:
+            __deploy_clusters: "{{ __resources_applied['due'][__run_role] }}"
+            __deploy_alone: false
           loop: "{{ __resources_applied['due'] | default({}) | list }}"
           loop_control:
             loop_var: __run_role
@@ -30,6 +33,8 @@
         - name: Close the run
           ansible.builtin.include_role:
             name: pxc.k8s.settle
+          vars:
+            __deploy_clusters: "{{ __resources_applied['unsettled'] }}"
           when: __resources_applied['unsettled'] | default([]) | length > 0
 
     - name: Hand the resource back to the watcher

@@ -1,6 +1,6 @@
 ---
 - name: Restore a Galera cluster from a backup
-  hosts: localhost
+  hosts: "{{ pxc_hosts | default('localhost') }}"
   gather_facts: false
   tasks:
     - name: Refuse unknown variables

@@ -1,6 +1,6 @@
 ---
 - name: Show a Galera cluster
-  hosts: localhost
+  hosts: "{{ pxc_hosts | default('localhost') }}"
   gather_facts: false
   tasks:
     - name: Look at the cluster

@@ -1,6 +1,6 @@
 ---
 - name: Tear down a Galera cluster
-  hosts: localhost
+  hosts: "{{ pxc_hosts | default('localhost') }}"
   gather_facts: false
   pre_tasks:
     - name: Refuse unknown variables

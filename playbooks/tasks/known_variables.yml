@@ -11,9 +11,13 @@
       - pxc_binlog_source
       - pxc_cert_manager
       - pxc_clusters
+      - pxc_context
       - pxc_cr
       - pxc_delete_data
+      - pxc_fail_if_blocked
+      - pxc_hosts
       - pxc_kind
+      - pxc_kubeconfig
       - pxc_name
       - pxc_namespace
       - pxc_output

@@ -120,6 +120,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
 
 
 def run(task: Task) -> dict[str, Any]:
+    task.name_server()
     refuse_beside_percona(task.client, [task.params["namespace"] or task.client.namespace])
     return take_backup(task) if task.params["state"] == "present" else delete_backup(task)
 

@@ -20,8 +20,8 @@ extends_documentation_fragment:
 options:
   definition:
     description:
-      - A path, a list of paths, or objects, holding at least one PerconaXtraDBCluster.
-      - Files are read on the controller, and are not templates.
+      - A path, YAML text, an object, or a list of these, with at least one PerconaXtraDBCluster.
+      - Files are read on the controller, and are not templates. They may use ansible-vault.
     type: raw
   name:
     description: A cluster to take as it is stored, in place of O(definition).
@@ -47,6 +47,11 @@ due:
   returned: success
   type: dict
   sample: {"pxc": [{"name": "demo", "namespace": "demo"}]}
+stored:
+  description: The C(name) and C(namespace) of each cluster. Empty in check mode.
+  returned: success
+  type: list
+  elements: dict
 unsettled:
   description: The clusters to hand to M(pxc.k8s.cluster_settle).
   returned: success
@@ -87,12 +92,14 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
 
 def run(task: Task) -> dict[str, Any]:
     documents, name, namespace = (task.params[key] for key in ("definition", "name", "namespace"))
-    if documents is not None:
+    if documents:
         bundle = sort_documents(documents, namespace, lambda: task.client.namespace)
+        task.name_server()
         namespaces = {cluster["metadata"]["namespace"] for cluster in bundle.clusters}
         refuse_replacing_crds(task.client, refuse_beside_percona(task.client, namespaces))
         deployment = open_deployment(task, bundle)
     elif name:
+        task.name_server()
         namespace = namespace or task.client.namespace
         refuse_beside_percona(task.client, [namespace])
         deployment = open_stored(task, name, namespace)

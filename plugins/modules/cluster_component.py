@@ -22,6 +22,14 @@ options:
     type: str
     required: true
     choices: [restore, config_maps, users, tls, pxc, haproxy, proxysql, backups, monitoring]
+  fail_if_blocked:
+    description:
+      - Fail if the component cannot go on, or if another run keeps the cluster's Lease for 20 s.
+      - Turn it off where M(pxc.k8s.cluster_settle) follows. That reports the same, after the other
+        components have had their turn.
+    type: bool
+    default: true
+    version_added: 0.2.0
 """
 
 EXAMPLES = r"""
@@ -45,23 +53,23 @@ changes:
 from typing import Any
 
 from ..module_utils._core.task import AUTH_ARG_SPEC, Task, run_module
+from ..module_utils._engine.commands.component import run_component, run_component_alone
 from ..module_utils._engine.order import ROLES
-from ..module_utils._engine.runner import dry_pass, read_cluster, run_pass
 from ..module_utils._engine.targets import CLUSTERS_OPTION, Journal, targets
 
 ARGUMENT_SPEC = AUTH_ARG_SPEC | {
     "clusters": CLUSTERS_OPTION,
     "component": {"type": "str", "required": True, "choices": list(ROLES)},
+    "fail_if_blocked": {"type": "bool", "default": True},
 }
 
 
 def run(task: Task) -> dict[str, Any]:
-    client, role, journal = task.client, task.params["component"], Journal(task)
+    journal, alone = Journal(task), task.params["fail_if_blocked"]
+    if alone:
+        task.name_server()
     for name, namespace in targets(task):
-        if task.check_mode:
-            journal.add(dry_pass(client, read_cluster(client, name, namespace), role=role))
-        else:
-            journal.add(run_pass(client, name, namespace, role=role))
+        (run_component_alone if alone else run_component)(task, name, namespace, journal)
     return journal.result()
 
 

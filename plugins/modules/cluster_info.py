@@ -107,6 +107,7 @@ def run(task: Task) -> dict[str, Any]:
     namespace = task.params["namespace"] or task.client.namespace
     cluster = overview(task.client, read_cluster(task.client, task.params["name"], namespace))
     if task.params["show"]:
+        task.name_server()
         task.progress("\n".join(as_table(cluster)))
     if task.params["must_serve"] and cluster["should_serve"] and not cluster["serves"]:
         message = "cluster {name} does not serve: {cause}. Next: {next_step}"

@@ -78,7 +78,7 @@ ARGUMENT_SPEC = {
 
 def run(task: Task) -> dict[str, Any]:
     params = task.params
-    if params["definition"] is None:
+    if not params["definition"]:
         raise PxcError("say which cluster: give pxc_cr, the path of its resource")
     bundle = sort_documents(params["definition"], params["namespace"], lambda: "default")
     rendering = render(bundle, cert_manager=params["cert_manager"])

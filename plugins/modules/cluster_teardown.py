@@ -67,6 +67,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
 
 
 def run(task: Task) -> dict[str, Any]:
+    task.name_server()
     params = task.params
     namespace = params["namespace"] or task.client.namespace
     refuse_beside_percona(task.client, [namespace])

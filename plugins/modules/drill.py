@@ -78,6 +78,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
 
 
 def run(task: Task) -> dict[str, Any]:
+    task.name_server()
     return run_drill(task)
 
 

@@ -154,6 +154,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
 
 
 def run(task: Task) -> dict[str, Any]:
+    task.name_server()
     setup, journal, timeout = installation_of(task.params), Journal(task), task.params["timeout"]
     if task.params["state"] == "absent":
         held = uninstall(task, setup.namespace, timeout, journal)

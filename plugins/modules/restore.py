@@ -130,6 +130,7 @@ ARGUMENT_SPEC = AUTH_ARG_SPEC | {
 
 
 def run(task: Task) -> dict[str, Any]:
+    task.name_server()
     refuse_beside_percona(task.client, [task.params["namespace"] or task.client.namespace])
     return restore_cluster(task)
 

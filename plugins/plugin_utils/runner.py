@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -21,7 +21,10 @@ from ansible.utils.unsafe_proxy import wrap_var
 from ..module_utils._base.errors import PxcError
 from ..module_utils._core.task import ALL_LIBRARIES, Task, missing_libraries
 from ..module_utils._spec.documents import load_documents
+from .inputs import decrypt, folders_of, with_access
 from .plain import plain
+
+_STDOUT_IS_JSON = "json" in constants.DEFAULT_STDOUT_CALLBACK
 
 
 class Runner(ActionBase):  # type: ignore[misc]
@@ -32,16 +35,30 @@ class Runner(ActionBase):  # type: ignore[misc]
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> Any:
         super().run(tmp, task_vars)
-        arguments = plain(self._task.args)
+        arguments, variables = dict(self._task.args), task_vars or {}
+        if "kubeconfig" in self.module.ARGUMENT_SPEC:
+            defaults = self._task.module_defaults or ()
+            arguments = with_access(arguments, variables, defaults, self._templar.template)
+        arguments = plain(arguments)
+        self._prefix = _prefix_for(variables.get("inventory_hostname", "localhost"))
         try:
-            if arguments.get("definition") is not None:
-                arguments["definition"] = plain(load_documents(arguments["definition"]))
+            if getattr(self.module, "SECRET_OPTION", None) in arguments and not self._task.no_log:
+                option = self.module.SECRET_OPTION
+                raise PxcError(f"with {option} the result holds a password: set no_log: true")
+            if (source := arguments.get("definition")) is not None:
+                opener = partial(decrypt, self._loader)
+                arguments["definition"] = plain(
+                    load_documents(source, folders_of(variables), opener)
+                )
         except PxcError as error:
             return wrap_var({"changed": False, "failed": True, "msg": str(error)})
         if self._can_run_here():
             result = self._run_here(arguments)
         else:
             result = self._ship(arguments, task_vars)
+        if result.get("failed") and self._task.no_log and hasattr(self.module, "SECRET_OPTION"):
+            # The no_log that we asked for must not hide why it failed.
+            Display().warning(result["msg"])
         # Before ansible-core 2.19, text in a result counts as a template unless it is marked.
         return wrap_var(result)
 
@@ -94,7 +111,11 @@ class Runner(ActionBase):  # type: ignore[misc]
 
     def _show(self, text: str) -> None:
         if not self._task.no_log:
-            Display().display(text)
+            Display().display(self._prefix + text, stderr=_STDOUT_IS_JSON)
+
+
+def _prefix_for(host: str) -> str:
+    return "" if host == "localhost" else f"[{host}] "
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def show_settled(title, cluster, kubeconfig, folder):
     """Time, requests and memory of a `deploy` that has nothing to do."""
     cluster.deploy()
     ours, empty = in_turn(deploy(cluster), empty_playbook(folder))
-    show_ratio(f"settled deploy{title} / empty playbook", ours, empty, "at most 3x")
+    show_ratio(f"settled deploy{title} / empty playbook", ours, empty, "at most 2x")
     with fault_proxy(kubeconfig) as proxy:
         options = {f"K8S_AUTH_{name.upper()}": value for name, value in proxy.options.items()}
         megabytes = peak_megabytes(deploy(cluster), os.environ | options)

@@ -41,16 +41,22 @@ class Task:
     progress: Callable[[str], None] = _ignore
     warn: Callable[[str], None] = _ignore
     key_folder: str | None = None
+    # For the result of a failure.
+    changed: bool = False
 
     @cached_property
     def client(self) -> Client:
         return Client(self.params, key_folder=self.key_folder)
 
+    def name_server(self) -> None:
+        self.progress(f"Kubernetes: {self.client.where}")
+
     def perform(self, run: Callable[[Task], dict[str, Any]]) -> dict[str, Any]:
         try:
             return {"changed": False} | run(self)
         except PxcError as error:
-            return {"changed": False, "failed": True, "msg": str(error)}
+            wrote = "client" in vars(self) and self.client.has_changed_objects
+            return {"changed": self.changed or wrote, "failed": True, "msg": str(error)}
         finally:
             if "client" in vars(self):
                 self.client.close()

@@ -32,7 +32,7 @@ from . import adoption, finalizers
 from .decisions.status import write_problems
 from .last_good_spec import keep_spec, read_last_good
 from .order import CLOSING, FINALIZERS, OPENING, ROLES, Step
-from .status import assess, publish, write_status
+from .status import assess, post_findings, publish, write_status
 
 # Read side by side at the start; anything else is read when a component asks for it.
 _ALWAYS_READ = (
@@ -82,14 +82,15 @@ def run_pass(client: Client, name: str, namespace: str, *, role: str | None = No
                 if _edition(latest) != _edition(resource):
                     _ctx, basis = _judge(client, latest, role)
                 ctx = _run_for_real(client, latest, basis, role)
-                if role is None:
-                    publish(ctx, client)
+                (post_findings if role else publish)(ctx, client)
         except LeaseHeld as held:
             ctx.report.changes.clear()
             ctx.report.blocked.clear()
             ctx.report.waiting.insert(0, Finding(Reason.ANOTHER_RUN, str(held)))
     elif role is None:
         publish(ctx, client)
+    elif ctx.report.blocked:
+        post_findings(ctx, client)
     return ctx
 
 

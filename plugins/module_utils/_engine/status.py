@@ -78,13 +78,17 @@ def publish(ctx: Pass, client: Client, *, note_every: timedelta | None = None) -
         note_progress(ctx, client, at_most_every=note_every or usual)
     if not (changed or ctx.report.due):
         return
+    post_findings(ctx, client)
+    if ctx.status.get("state") == "ready" != before.get("state"):
+        generation = ctx.status["observedGeneration"]
+        post_event(client, ctx.resource, Reason.READY, f"generation {generation} is in service")
+
+
+def post_findings(ctx: Pass, client: Client) -> None:
     for reason, message in ctx.report.events:
         post_event(client, ctx.resource, reason, message)
     for reason, message in (*ctx.report.blocked, *ctx.report.warnings):
         post_event(client, ctx.resource, reason, message, warning=True)
-    if ctx.status.get("state") == "ready" != before.get("state"):
-        generation = ctx.status["observedGeneration"]
-        post_event(client, ctx.resource, Reason.READY, f"generation {generation} is in service")
 
 
 def write_status(client: Client, resource: Object, status: Object) -> bool:

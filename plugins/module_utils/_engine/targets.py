@@ -36,6 +36,7 @@ class Journal:
 
     def note(self, cluster: str, text: str, diff: Object | None = None) -> None:
         self._task.progress(f"{cluster}: {text}" if cluster else text)
+        self._task.changed = True
         self.changes.append(text)
         if diff:
             self._diffs.append(diff)

@@ -18,7 +18,9 @@ _NO_FOLDING = 2**30
 
 
 def yaml_stream(objects: list[Object]) -> str:
-    class Dumper(yaml.CSafeDumper):
+    base: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+
+    class Dumper(base):  # type: ignore[misc]
         pass
 
     Dumper.add_representer(str, _represent_text)

@@ -48,6 +48,7 @@ class Access:
         self._source = Configuration()
         self._refreshing = threading.Lock()
         self.namespace = "default"
+        self.context = ""
         self.in_cluster = False
         self._load(key_folder)
         # The library rewrites its own copy whenever it refreshes a token.
@@ -101,12 +102,7 @@ class Access:
         if not inline:
             _require_file(kubeconfig)
         try:
-            loader = kube_config._get_kube_config_loader(
-                **{"config_dict" if inline else "filename": kubeconfig},
-                active_context=self._options.get("context"),
-                persist_config=self._options.get("persist_config", False),
-                temp_file_path=key_folder,
-            )
+            loader = self._loader(kubeconfig, key_folder)
             with _credential_failures():
                 loader.load_and_set(self._source)
         except (ConfigException, OSError) as error:
@@ -117,6 +113,20 @@ class Access:
         if not getattr(loader, "host", "") and "host" not in self._options:
             raise PxcError(f"{label} names no server for its context.")
         self.namespace = loader.current_context["context"].get("namespace") or "default"
+        self.context = loader.current_context["name"]
+
+    def _loader(self, kubeconfig: Any, key_folder: str | None) -> Any:
+        """The library's `load_kube_config` would not tell the context's namespace."""
+        options = {"active_context": self._options.get("context"), "temp_file_path": key_folder}
+        if isinstance(kubeconfig, dict):
+            return kube_config.KubeConfigLoader(kubeconfig, config_base_path=None, **options)
+        files = kube_config.KubeConfigMerger(kubeconfig)
+        if files.config is None:
+            raise ConfigException("it is empty")
+        save = files.save_changes if self._options.get("persist_config") else None
+        return kube_config.KubeConfigLoader(
+            files.config, config_base_path=None, config_persister=save, **options
+        )
 
 
 def _require_file(paths: Any) -> None:

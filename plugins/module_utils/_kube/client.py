@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from .._base.errors import PxcError
-from .._base.kinds import KNOWN_KINDS, POD, SECRET, Kind
+from .._base.kinds import EVENT, KNOWN_KINDS, LEASE, POD, SECRET, Kind
 from .._base.objects import Object, dig, name_of
 from .api_error import ApiError
 from .auth import Access
@@ -37,6 +37,11 @@ class Client:
         self.namespace = access.namespace
         self.in_cluster = access.in_cluster
         self.transport = Transport(access)
+        self.where = self.transport.server + (
+            f", context {access.context}" if access.context else ""
+        )
+        # Leases, events and status do not count.
+        self.has_changed_objects = False
         self._kinds = dict(KNOWN_KINDS)
         self._served: dict[str, dict[str, Kind]] = {}
 
@@ -180,9 +185,11 @@ class Client:
     ) -> Object:
         namespace = dig(obj, "metadata", "namespace")
         name = dig(obj, "metadata", "name", default="")
-        return self._call(
-            verb, method, self.kind_of(obj), namespace, name, body, tail, content_type
-        )
+        kind = self.kind_of(obj)
+        written = self._call(verb, method, kind, namespace, name, body, tail, content_type)
+        if kind not in (LEASE, EVENT) and tail != "/status" and "dryRun" not in tail:
+            self.has_changed_objects = True
+        return written
 
     def _call(
         self,

@@ -59,6 +59,8 @@ def masked(obj: Object) -> Object:
         }
     sections = [name for name in ("data", "stringData") if is_secret and obj.get(name)]
     hidden = {name: dict.fromkeys(obj[name], HIDDEN) for name in sections}
+    if packed := obj.get("binaryData"):
+        hidden["binaryData"] = {key: _summary_of(text) for key, text in packed.items()}
     return obj | hidden | {"metadata": metadata}
 
 
@@ -78,6 +80,11 @@ def ansible_diff(obj: Object, diff: Object) -> Object:
         for side, state in diff.items()
     }
     return sides | {"before_header": describe(obj), "after_header": describe(obj)}
+
+
+def _summary_of(encoded: str) -> str:
+    digest = hashlib.sha256(encoded.encode()).hexdigest()[:12]
+    return f"({len(encoded) * 3 // 4000} kB, {digest})"
 
 
 def _compare(schema: Schema, before: Any, after: Any, path: Path) -> Iterator[Difference]:

@@ -40,8 +40,8 @@ class Transport:
         address = urlsplit(self._settings.host)
         if address.scheme not in ("http", "https") or not address.hostname:
             raise PxcError("The API server's address must start with https:// or http://.")
-        self._server = f"{address.scheme}://{address.netloc.rpartition('@')[2]}"
-        self._base = self._server + address.path
+        self.server = f"{address.scheme}://{address.netloc.rpartition('@')[2]}"
+        self._base = self.server + address.path
         if not self._settings.verify_ssl:
             urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
         self._pool = RESTClientObject(self._settings).pool_manager
@@ -217,5 +217,5 @@ class Transport:
         while cause := error.__cause__ or error.__context__:
             error = cause
         why = getattr(error, "strerror", None) or str(error) or type(error).__name__
-        message = f"Cannot reach the Kubernetes API server at {self._server}{via}: {why}"
+        message = f"Cannot reach the Kubernetes API server at {self.server}{via}: {why}"
         return ApiError(message, reason="Unreachable", passing=self._reached)

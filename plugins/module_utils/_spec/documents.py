@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import base64
 import json
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,23 +27,34 @@ _SERVER_METADATA = (
 )
 
 
-def load_documents(source: str | list[Any] | Object) -> list[Object]:
-    """Takes a path (from the working directory), an object, or a list of either."""
-    entries = source if isinstance(source, list) else [source]
-    return [obj for entry in entries for obj in _load(entry)]
+def _no_vault(_ciphertext: str) -> str:
+    raise InputError("is encrypted with ansible-vault, and no password for it was given")
 
 
-def _load(source: Any) -> list[Object]:
+def load_documents(
+    source: str | list[Any] | Object,
+    folders: Sequence[Path] = (),
+    decrypt: Callable[[str], str] = _no_vault,
+) -> list[Object]:
+    """Takes a path, YAML text, an object, or a list of these.
+
+    A path is sought from the working directory, and then from each of `folders`.
+    """
+    if isinstance(source, list):
+        entries = (entry for entry in source if entry is not None)
+        return [obj for entry in entries for obj in load_documents(entry, folders, decrypt)]
     origin = "The given definition"
     try:
         if isinstance(source, Mapping):
             documents = [source]
-        elif isinstance(source, str) and source and source.isprintable() and ": " not in source:
-            path = Path(source).expanduser().absolute()
+        elif not (isinstance(source, str) and source):
+            raise InputError("must be a file's path, YAML text or a mapping")
+        elif source.isprintable() and ": " not in source:
+            path = _find(Path(source).expanduser(), folders)
             origin = str(path)
-            documents = _read(path)
+            documents = _parse(_read(path), decrypt, is_json=path.suffix == ".json")
         else:
-            raise InputError("must be a file's path or a mapping; pass YAML text through from_yaml")
+            documents = _parse(source.encode(), decrypt)
         objects = [_applicable(obj) for obj in _objects(plain_json(documents))]
         if not objects:
             raise InputError("holds no Kubernetes object")
@@ -51,17 +63,25 @@ def _load(source: Any) -> list[Object]:
     return objects
 
 
-def _read(path: Path) -> list[Any]:
+def _find(path: Path, folders: Sequence[Path]) -> Path:
+    candidates = [path.absolute(), *(folder / path for folder in folders)]
+    return next(filter(os.path.exists, candidates), candidates[0])
+
+
+def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
+
+
+def _parse(content: bytes, decrypt: Callable[[str], str], *, is_json: bool = False) -> list[Any]:
     if len(content) > MAX_BYTES:
         raise InputError(TOO_LARGE)
     if content.startswith(b"$ANSIBLE_VAULT"):
-        raise InputError("is encrypted: pass it as lookup('file', path) | from_yaml_all")
-    return [_read_json(content)] if path.suffix == ".json" else read_yaml(content)
+        content = decrypt(content.decode(errors="replace")).encode(errors="surrogateescape")
+    return [_read_json(content)] if is_json else read_yaml(content, decrypt)
 
 
 def _read_json(content: bytes) -> Any:

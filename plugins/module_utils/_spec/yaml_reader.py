@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -12,20 +13,22 @@ from .limits import MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY, InputError
 with suppress(ImportError):
     import yaml
 
+_FOUND = re.compile(r"""(?<=\s)(?:'(?![-:,\]}<]'|<\w)[^']*'|"[^"]*")""")
 _TAG = "tag:yaml.org,2002:"
 
 
-def read_yaml(content: bytes) -> list[Any]:
+def read_yaml(content: bytes, decrypt: Callable[[str], str]) -> list[Any]:
     """The documents of a stream. Raises InputError."""
     try:
         _check_extent(yaml.parse(content, _loader()))
-        return list(yaml.load_all(content, _loader()))
+        loader = type("Loader", (_loader(),), {"decrypt": staticmethod(decrypt)})
+        return list(yaml.load_all(content, loader))
     except yaml.constructor.ConstructorError as error:
         problem = "a tag or merge that is not supported; put text that starts with ! in quotes"
         raise InputError(f"is not valid YAML{_at(error.problem_mark)}: {problem}") from None
     except yaml.MarkedYAMLError as error:
-        # libyaml's own texts are constants.
-        problem = " ".join(filter(None, [error.context, error.problem]))
+        # libyaml's own texts are constants. Without it, PyYAML quotes what it found.
+        problem = _FOUND.sub("...", " ".join(filter(None, [error.context, error.problem])))
         if problem.endswith("cannot start any token"):
             problem += ", such as a tab in the indentation or an unquoted @, % or `"
         raise InputError(f"is not valid YAML{_at(error.problem_mark)}: {problem}") from None
@@ -72,7 +75,9 @@ def _refuse_repeated_keys(node: Any) -> None:
 
 @cache
 def _loader() -> Any:
-    class Loader(yaml.CSafeLoader):
+    base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+    class Loader(base):  # type: ignore[misc]
         def flatten_mapping(self, node: Any) -> None:
             # Once flattened, a mapping rightly holds keys twice: the merged one and its own.
             if not hasattr(node, "checked"):
@@ -87,4 +92,5 @@ def _loader() -> Any:
                 return f"{_TAG}str"
             return tag
 
+    Loader.add_constructor("!vault", lambda self, node: self.decrypt(self.construct_scalar(node)))
     return Loader

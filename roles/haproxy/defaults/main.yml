@@ -1,2 +1,5 @@
 ---
-haproxy_clusters: "{{ __resources_applied['due']['haproxy'] | default([]) }}"
+haproxy_clusters: >-
+  {{ __deploy_clusters if __deploy_clusters is defined else __resources_applied | default({})
+     | pxc.k8s.role_clusters(pxc_name | default(''), pxc_namespace | default('')) }}
+haproxy_fail_if_blocked: "{{ __deploy_alone | default(true) }}"

@@ -6,17 +6,23 @@ argument_specs:
       - Keeps HAProxy with its Services, or removes it when it is switched off.
       - Takes the steps that are safe now, and does not wait for pods.
     options:
+      pxc_name:
+        description: The cluster. Not needed after the role C(pxc.k8s.resources).
+        type: str
+      pxc_namespace:
+        description: Its namespace. That of the kubeconfig's context unless given.
+        type: str
       haproxy_clusters:
-        description:
-          - The clusters to work on, each with a C(name) and a C(namespace).
-          - Defaults to those in which the role C(pxc.k8s.resources) found such work.
+        description: Several clusters in place of that, each with a C(name) and a C(namespace).
         type: list
         elements: dict
+      haproxy_fail_if_blocked:
+        description: Fail if the role cannot go on. True unless given.
+        type: bool
     examples: |
       - hosts: localhost
         gather_facts: false
         roles:
-          - role: pxc.k8s.resources
-            pxc_cr: cr.yaml
           - role: pxc.k8s.haproxy
-          - role: pxc.k8s.settle
+            pxc_name: cluster1
+            pxc_namespace: shop

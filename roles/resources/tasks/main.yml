@@ -1,7 +1,8 @@
 ---
 - name: Validate and apply the resources
   pxc.k8s.cluster:
-    definition: "{{ pxc_cr | default(omit) }}"
-    name: "{{ omit if pxc_cr is defined else pxc_name | default(omit) }}"
+    definition: "{{ query('pxc.k8s.definition', 'pxc_cr') }}"
+    name: "{{ pxc_name | default(omit) }}"
     namespace: "{{ pxc_namespace | default(omit) }}"
   register: __resources_applied
+  tags: [resources]

@@ -3,9 +3,19 @@ argument_specs:
   main:
     short_description: Repeat passes until clusters are settled
     description:
-      - Closes a deployment that the role C(pxc.k8s.resources) opened. Shows progress, writes
-        status, and ends with how to connect or with why it cannot finish.
+      - Runs every component until nothing is left to do. Shows progress, writes status, and ends
+        with how to connect or with why it cannot finish.
     options:
+      pxc_name:
+        description: The cluster. Not needed after the role C(pxc.k8s.resources).
+        type: str
+      pxc_namespace:
+        description: Its namespace. That of the kubeconfig's context unless given.
+        type: str
+      settle_clusters:
+        description: Several clusters in place of that, each with a C(name) and a C(namespace).
+        type: list
+        elements: dict
       pxc_wait:
         description: Whether to go on after the first pass. True unless given.
         type: bool

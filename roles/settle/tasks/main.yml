@@ -1,8 +1,9 @@
 ---
 - name: Wait until the clusters are settled
   pxc.k8s.cluster_settle:
-    clusters: "{{ __resources_applied['unsettled'] }}"
+    clusters: "{{ settle_clusters }}"
     wait: "{{ pxc_wait | default(omit) }}"
     timeout: "{{ pxc_timeout | default(omit) }}"
     patience: "{{ pxc_patience | default(omit) }}"
-  when: __resources_applied['unsettled'] | length > 0
+  when: settle_clusters | length > 0
+  tags: [settle]

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import time
 from datetime import datetime
 
@@ -156,8 +158,8 @@ def test_a_missing_file_is_named_in_full(tmp_path, monkeypatch):
 
 
 def test_yaml_text_is_not_echoed_as_a_path():
-    with pytest.raises(PxcError, match="from_yaml") as refusal:
-        load_documents(SECRET + "stringData: {a: hunter2}")
+    with pytest.raises(PxcError, match="The given definition is not valid YAML") as refusal:
+        load_documents(SECRET + "stringData: {a: hunter2")
     assert "hunter2" not in str(refusal.value)
 
 
@@ -185,3 +187,23 @@ def test_excess_is_refused_quickly(load, case):
     with pytest.raises(PxcError, match=message):
         load(content)
     assert time.process_time() - started < 5
+
+
+def test_files_are_read_without_libyaml(tmp_path):
+    (tmp_path / "good.yaml").write_text("apiVersion: v1\nkind: A\nmetadata: {name: a}\n")
+    (tmp_path / "bad.yaml").write_text("password: *hunter2\n")
+    program = f"""
+import sys
+sys.modules["yaml._yaml"] = None
+from {load_documents.__module__} import load_documents
+import yaml
+assert not yaml.__with_libyaml__
+print(load_documents("good.yaml")[0]["kind"])
+load_documents("bad.yaml")
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert done.stdout == "A\n"
+    assert "is not valid YAML at line 1" in done.stderr
+    assert "hunter2" not in done.stderr

@@ -33,6 +33,7 @@ def applied_result(task: Task, deployment: Deployment) -> Object:
             due[role].append(target)
     return journal.result() | {
         "due": {role: clusters for role, clusters in due.items() if clusters},
+        "stored": [{"name": ctx.name, "namespace": ctx.namespace} for ctx in deployment.passes],
         "unsettled": unsettled,
         "clusters": [outcome_of(ctx) for ctx in deployment.passes],
     }
@@ -53,7 +54,12 @@ def plan_result(task: Task, deployment: Deployment) -> Object:
     closing = "" if restarting else "\nWith this, no pod restarts."
     task.progress(f"Plan. A real run would have:{shown}{closing}")
     result = {"changed": changed, "changes": lines, "restarts": restarting}
-    result |= {"due": {}, "unsettled": [], "clusters": list(map(outcome_of, deployment.passes))}
+    result |= {
+        "due": {},
+        "stored": [],
+        "unsettled": [],
+        "clusters": list(map(outcome_of, deployment.passes)),
+    }
     if refusals := [str(blocked_error(ctx)) for ctx in deployment.passes if ctx.report.blocked]:
         result |= {"failed": True, "msg": "\n".join(refusals)}
     return result | {"diff": list(filter(None, diffs))} if task.diff else result

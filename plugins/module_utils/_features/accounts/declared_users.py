@@ -13,6 +13,7 @@ from ..._core.sessions import session, synced_member
 from ..._core.workloads import is_serving
 from ..._spec.security import User
 from ..._sql.errors import SqlError
+from .connections import keep_connections
 from .decisions import declared_users as procedure
 from .decisions.declared_users import Entry, Wish
 from .system_secrets import is_held, new_password
@@ -37,8 +38,22 @@ def reconcile(ctx: Pass) -> None:
         for name, wish in sorted(wishes.items())
         if record.get(name, Entry()).fulfilled != wish.digest
     }
-    if not due or is_held(ctx):
-        return
+    if due and not is_held(ctx):
+        _apply(ctx, due, record, passwords)
+    applied = (
+        name for name in passwords if record.get(name, Entry()).fulfilled == wishes[name].digest
+    )
+    keep_connections(ctx, {name: passwords[name] for name in applied})
+
+
+def forget_applied(ctx: Pass) -> None:
+    if record := _read_record(ctx):
+        _write_record(ctx, {name: procedure.forgotten(entry) for name, entry in record.items()})
+
+
+def _apply(
+    ctx: Pass, due: dict[str, Wish], record: dict[str, Entry], passwords: dict[str, str]
+) -> None:
     if not is_serving(ctx):
         ctx.forecast(f"apply {_named(list(due))} once the members serve")
         ctx.waiting(Reason.USERS_PENDING, f"{_named(list(due))}: waiting for the members to serve")
@@ -59,11 +74,6 @@ def reconcile(ctx: Pass) -> None:
         else:
             record[name] = procedure.finished(record[name], wish)
     _write_record(ctx, record)
-
-
-def forget_applied(ctx: Pass) -> None:
-    if record := _read_record(ctx):
-        _write_record(ctx, {name: procedure.forgotten(entry) for name, entry in record.items()})
 
 
 def _passwords(ctx: Pass, declared: list[User]) -> dict[str, str]:

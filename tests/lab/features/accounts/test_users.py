@@ -2,7 +2,9 @@
 
 from unittest.mock import patch
 
+from ansible_collections.pxc.k8s.plugins.module_utils._core.task import Task
 from ansible_collections.pxc.k8s.plugins.module_utils._sql.session import Session
+from ansible_collections.pxc.k8s.plugins.modules import connection_info
 
 from tests.support.accounts import (
     assert_rotated,
@@ -84,10 +86,24 @@ def test_declared_users_follow_the_spec(cluster):
     generated = cluster.secret("demo-custom-user-secret")["app"]
     cluster.sql("CREATE TABLE `my-test-database`.t (id INT KEY)", user="app", password=generated)
     assert logs_in(cluster, "o'reader", QUOTES)
+    assert cluster.secret("demo-connection-app") == {
+        "type": "mysql",
+        "host": f"demo-haproxy.{cluster.namespace}",
+        "read-host": f"demo-haproxy-replicas.{cluster.namespace}",
+        "port": "3306",
+        "username": "app",
+        "password": generated,
+        "database": "my-test-database",
+        "ca.crt": cluster.secret("demo-ssl-internal")["ca.crt"],
+    }
+    asked = {"name": "demo", "namespace": cluster.namespace, "user": "o'reader"}
+    login = connection_info.run(Task(asked))["login"]
+    assert login["password"] == cluster.secret(login["secret"])["password"] == QUOTES
 
     mistaken = app | {"grants": ["SELCT"], "withGrantOption": False}
     assert "app was refused" in cluster.edit({"users": [mistaken]}).deploy(fails=True).output
     assert grants(cluster, "o'reader") == set()
+    assert login["secret"] not in cluster.kubectl("get", "secrets", "-n", cluster.namespace)
 
     cluster.edit({"users": [mistaken | {"grants": ["SELECT"]}]}).deploy()
     assert grants(cluster, "app") == {"GRANT SELECT ON `my-test-database`.*"}

@@ -1,0 +1,4 @@
+---
+settle_clusters: >-
+  {{ __deploy_clusters if __deploy_clusters is defined else __resources_applied | default({})
+     | pxc.k8s.role_clusters(pxc_name | default(''), pxc_namespace | default('')) }}
