@@ -18,7 +18,13 @@
         name: pxc.k8s.resources
       tags: ["{{ __deploy_tags }}"]
 
-    # Included, not imported, so that a settled cluster does not pay for loading them.
+    # Unlike a task that is skipped, this starts no worker.
+    - name: Stop here if all is settled
+      ansible.builtin.meta: end_host
+      when: __resources_applied['unsettled'] == [] and not __deploy_in_part
+      tags: ["{{ __deploy_tags }}"]
+
+    # Included, not imported, so that only those with work are loaded.
     - name: Run the roles that have work
       ansible.builtin.include_role:
         name: "pxc.k8s.{{ __deploy_role }}"
@@ -35,5 +41,5 @@
         name: pxc.k8s.settle
       vars:
         __deploy_clusters: "{{ __resources_applied['unsettled'] }}"
-      when: __resources_applied['unsettled'] != [] and not __deploy_in_part
+      when: not __deploy_in_part
       tags: [settle]
