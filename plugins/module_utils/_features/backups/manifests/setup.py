@@ -1,7 +1,7 @@
 """A cluster's backup settings as plain JSON, and the objects of one Backup made from them.
 
 Scheduled backups are taken by a pod that has only the standard library, so everything that needs
-the typed spec is worked out beforehand, in backup_templates.py.
+the typed spec is worked out beforehand, in templates.py.
 """
 
 from __future__ import annotations

@@ -77,7 +77,7 @@ def backup_labels(cluster: Cluster, backup_type: str) -> dict[str, str]:
 
 
 def storage_source(storage: Storage) -> Object:
-    """A storage as a Backup's status records it, and as backup_storage.py takes it."""
+    """A storage as a Backup's status records it, and as storage.py takes it."""
     settings = {"s3": storage.s3, "azure": storage.azure}.get(storage.type)
     source: Object = {"storage_type": storage.type, "verifyTLS": storage.verify_tls}
     return source | ({storage.type: to_json(settings)} if settings else {})

@@ -1,6 +1,6 @@
 """The Job of a restore drill: one pod, whose scratch volume comes and goes with it.
 
-Scheduled drills run this with only the standard library; drills.py works out the DrillSetup.
+Scheduled drills run this with only the standard library; setup.py works out the DrillSetup.
 """
 
 from __future__ import annotations

@@ -53,7 +53,7 @@ class Goal:
 
 
 def read_survey(output: str) -> Survey:
-    """Of the script in manifests/restore_survey.py."""
+    """Of the script in manifests/survey.py."""
     lines = [line.split() for line in output.splitlines() if line.strip()]
     backup = next((words for words in lines if words[0] == "backup"), None)
     if backup is None or lines[-1] != ["end"]:

@@ -14,7 +14,7 @@ RESTORE_OF = "pxc.k8s/restore-uid"
 class Plan:
     name: str
     uid: str
-    # As backup_storage.py takes it.
+    # As a Backup's status has it.
     source: Object
     # Its Backup, if the Restore names one.
     backup: str = ""

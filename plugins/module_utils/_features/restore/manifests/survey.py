@@ -1,6 +1,6 @@
 """The script that says where a stored backup ends, and which binlogs a store has.
 
-procedures/restore_survey.py reads what it prints.
+decisions/survey.py reads what it prints.
 """
 
 from __future__ import annotations
