@@ -6,6 +6,7 @@ import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
 from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
 from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import encode_data, secret_data
+from ansible_collections.pxc.k8s.plugins.module_utils._core.context import MEMBERS
 from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import (
     Member,
     Phase,
@@ -95,7 +96,7 @@ def test_a_password_that_is_not_text_is_reported_and_the_other_users_go_on(names
 def test_a_drain_ends_with_smart_update(namespace, strategy):
     db = Podless(namespace, updateStrategy=strategy)
     db.run(None)
-    db.remember(drain={"pod": "db-pxc-0", "since": "2027-01-01T00:00:00Z"})
+    db.remember(drain={"pod": "db-pxc-0", "container": "gone", "since": "2027-01-01T00:00:00Z"})
     db.run("pxc")
     assert db.recall("drain") is None
 
@@ -103,10 +104,12 @@ def test_a_drain_ends_with_smart_update(namespace, strategy):
 def seeing(db, *states):
     """A plan that finds the members in these phases, each with its position if it has one."""
     ctx = db.plan("config_maps")
-    ctx.shared["members"] = [
+    found = [
         Member(name=f"db-pxc-{ordinal}", phase=phase, position=position, container="running")
         for ordinal, (phase, position) in enumerate(states)
     ]
+    ctx.forget(MEMBERS)
+    ctx.once(MEMBERS, lambda: found)
     return ctx
 
 
