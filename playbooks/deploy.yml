@@ -16,6 +16,8 @@
     - name: Open the deployment
       ansible.builtin.import_role:
         name: pxc.k8s.resources
+        # The check would template pxc_cr without the lookup pxc.k8s.definition.
+        rolespec_validate: false
       tags: ["{{ __deploy_tags }}"]
 
     # Unlike a task that is skipped, this starts no worker.

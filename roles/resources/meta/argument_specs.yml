@@ -5,9 +5,10 @@ argument_specs:
     description:
       - Opens a deployment. Validates the resources, installs the CRDs, applies every document and
         finds which of the other roles have work. In check mode it prints the plan.
-      # Listed as an option, it would be templated without the lookup pxc.k8s.definition.
-      - It takes them from C(pxc_cr), which is a path, YAML text, an object, or a list of these.
     options:
+      pxc_cr:
+        description: A path on the controller, YAML text, an object, or a list of these.
+        type: raw
       pxc_name:
         description: A cluster to reconcile as it is stored, when C(pxc_cr) is not given.
         type: str

@@ -6,6 +6,7 @@ import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
 from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
 from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import encode_data, secret_data
+from ansible_collections.pxc.k8s.plugins.module_utils._base.state_keys import DRAIN
 from ansible_collections.pxc.k8s.plugins.module_utils._core.context import MEMBERS
 from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.members import (
     Member,
@@ -135,7 +136,7 @@ def test_a_drain_is_not_forgotten_while_its_member_does_not_answer(namespace, st
     db.remember(drain={"pod": "db-pxc-0", "container": "running", "since": "2027-01-01T00:00:00Z"})
     ctx = seeing(db, (Phase.STARTING, None), (Phase.SYNCED, None), (Phase.SYNCED, None))
     roll_out(ctx, {"metadata": {"generation": 1}, "status": {"observedGeneration": 1}})
-    assert ctx.recall("drain")["pod"] == "db-pxc-0"
+    assert ctx.recall(DRAIN)["pod"] == "db-pxc-0"
 
 
 def test_data_on_a_host_path_is_given_passwords_that_were_made_anew(namespace):

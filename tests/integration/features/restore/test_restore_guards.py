@@ -43,6 +43,7 @@ def test_a_mistyped_variable_stops_a_playbook_that_deletes(paused, playbook, var
 def test_every_variable_of_the_playbooks_and_roles_is_known():
     check = ROOT / "playbooks/tasks/known_variables.yml"
     files = [*ROOT.glob("playbooks/*.yml"), *ROOT.glob("roles/*/*/*.yml")]
+    files.append(ROOT / "plugins/plugin_utils/inputs.py")
     used = {name for file in files for name in re.findall(r"\bpxc_\w+", file.read_text())}
     known = yaml.safe_load(check.read_text())[0]["vars"]["__known"]
     assert {name for name in used if not name.startswith("pxc_operator_")} == set(known)
