@@ -102,4 +102,4 @@ def test_a_replay_that_cannot_be_checked_is_undone(namespace):
     db = left_by_the_first_release(namespace, "START_AGAIN", replay=True)
     db.run("restore")
     comments = dig(db.get(kinds.RESTORE, "half"), "status", "comments")
-    assert "cannot be checked. The cluster keeps its old data" in comments
+    assert "its replay cannot be checked" in comments
