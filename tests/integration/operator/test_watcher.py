@@ -4,7 +4,7 @@ import time
 
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._base import kinds
-from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import dig
+from ansible_collections.pxc.k8s.plugins.module_utils._base.objects import condition_of, dig
 from ansible_collections.pxc.k8s.plugins.module_utils._kube.client import Client
 from ansible_collections.pxc.k8s.plugins.module_utils._operator.marks import is_marked
 
@@ -32,7 +32,11 @@ def watched(kubectl, kubeconfig, namespace, tmp_path):
 def test_a_cluster_is_marked_when_there_is_work_and_only_then(watched, namespace):
     cluster = Podless(namespace, pause=True, secretsName="passwords", **WITH_SCHEDULES)
     watched.serve_mark()
-    wait_until(lambda: dig(watched.cluster(), "status", "state") == "paused", "its status")
+    # It is paused a moment before the StatefulSet's controller has caught up.
+    wait_until(
+        lambda: condition_of(watched.cluster(), "Progressing").get("status") == "False", "rest"
+    )
+    assert dig(watched.cluster(), "status", "state") == "paused"
     assert len(cluster.client.list(kinds.ROLE_BINDING, namespace)) == 4
     version = watched.cluster()["metadata"]["resourceVersion"]
     cluster.client.patch(cluster.get(kinds.SERVICE, "db-pxc"), {"metadata": {"labels": {"a": "b"}}})
