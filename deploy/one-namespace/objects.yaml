@@ -522,7 +522,7 @@ spec:
         - --
         - python3
         - -m
-        - ansible_collections.pxc.k8s.plugins.module_utils.operator.watcher
+        - ansible_collections.pxc.k8s.plugins.module_utils._operator.watcher
         env:
         - name: WATCH_NAMESPACE
           value: pxc

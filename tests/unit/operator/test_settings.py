@@ -1,3 +1,5 @@
+from importlib.util import find_spec
+
 import pytest
 from ansible_collections.pxc.k8s.plugins.module_utils._base.errors import PxcError
 from ansible_collections.pxc.k8s.plugins.module_utils._core.decisions.effective_spec import (
@@ -35,6 +37,12 @@ def settings(**options):
 def test_a_bad_setting_is_named(options, named):
     with pytest.raises(PxcError, match=named):
         settings(**options)
+
+
+def test_the_watchers_container_runs_a_module_that_exists():
+    pod = operator_objects(settings())[-1]["spec"]["template"]["spec"]
+    (command,) = (entry["command"] for entry in pod["containers"] if entry["name"] == "watcher")
+    assert find_spec(command[command.index("-m") + 1])
 
 
 def test_related_images_reach_both_containers(monkeypatch):

@@ -17,7 +17,7 @@ from .admission import binding_spec, policy_spec
 from .rights import all_namespaces_rules, election_rules, namespace_rules
 
 OPERATOR = "pxc-k8s-operator"
-_WATCHER = "ansible_collections.pxc.k8s.plugins.module_utils.operator.watcher"
+_WATCHER = "ansible_collections.pxc.k8s.plugins.module_utils._operator.watcher"
 _METRICS_PORT, _HEALTH_PORT = 8080, 6789
 
 
