@@ -45,6 +45,7 @@ class LookupModule(LookupBase):  # type: ignore[misc]
         # In an imported playbook, a lookup of a template would search the collection's folder only.
         folders = {"ansible_search_path": list(map(str, folders_of(variables)))}
         known: ChainMap[str, Any] = ChainMap(folders, variables, MEMORY_LIMIT)
-        templar = self._templar.copy_with_new_env(available_variables=known)
-        values = [templar.template(variables[name]) for name in terms if name in variables]
-        return [with_braces(plain(value)) for value in values]
+        # Not a copy of the templar: before ansible-core 2.19, lookups would not see its variables.
+        with self._templar.set_temporary_context(available_variables=known):
+            defined = [variables[name] for name in terms if name in variables]
+            return [with_braces(plain(self._templar.template(value))) for value in defined]
