@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.manifests.collector_scripts import (
     LIST,
+    MOST_SETS,
 )
 
 from tests.simulation.process import Process
@@ -67,7 +68,8 @@ class Collector(Process):
         if LIST not in argv:
             return super().execute(argv, env)
         # It talks HTTP, so this prints what it would.
-        lines = _listing(self.world, stored_binlogs(self.world.store, self._folder))
+        stored = stored_binlogs(self.world.store, self._folder)
+        lines = _listing_around(self.world, stored, int(argv[-1]))
         return Result(0, "\n".join(lines), "", signal="", sleeping=False)
 
     def _collect(self, servers, stored):
@@ -190,3 +192,13 @@ def _listing(world, stored):
     for path, binlog in stored.items():
         gtids = f"-gtid-set {binlog.uuid}:{binlog.after + 1}-{binlog.last}" * world.percona
         yield f"binlog {path.rpartition('/')[2]}{gtids}"
+
+
+def _listing_around(world, stored, moment):
+    """Percona's GTID sets take a request each, so only some are read."""
+    if not world.percona:
+        return _listing(world, stored)
+    before = sorted(path for path in stored if stored[path].transactions[0].time <= moment)
+    after = sorted(stored.keys() - before)
+    read = {path: stored[path] for path in (*before[-5:], *after[:MOST_SETS])}
+    return [*_listing(world, read), *["more"] * (len(after) > MOST_SETS)]

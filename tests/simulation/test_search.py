@@ -1,6 +1,9 @@
 """A short seeded search, and the sequences that searches have found."""
 
 import pytest
+from ansible_collections.pxc.k8s.plugins.module_utils._features.binlogs.manifests.collector_scripts import (
+    MOST_SETS,
+)
 
 from tests.simulation.search import run_episode
 from tests.simulation.sequence import Sequence, shrink, simulating, violation_in, world_after
@@ -56,6 +59,13 @@ def test_no_sequence_breaks_an_invariant(number):
 @pytest.mark.parametrize("text", FOUND)
 def test_a_sequence_that_once_failed_passes(text):
     assert violation_in(Sequence.parse(text)) is None
+
+
+def test_a_rollback_is_found_among_more_binlogs_than_one_listing_reads():
+    long_life = ("write", "idle") * (MOST_SETS + 2)
+    rollback = ("snapshot", "write", "idle", "roll_back 0", "deploy", "write", "calm")
+    steps = ("write", "back_up", "calm", "crash 0", "calm", *long_life, *rollback)
+    assert violation_in(Sequence(True, 1, True, (*steps, "restore oldest latest"))) is None
 
 
 @pytest.mark.parametrize("fault", ["wipe_volume 0", "lose_claim 0"])

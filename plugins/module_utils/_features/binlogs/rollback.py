@@ -27,7 +27,7 @@ from ..._sql.session import Session
 from ..backups.decisions.history import relying_on, served_history
 from ..backups.steps import backups, lineage_of
 from ..lineage.record import write_lineage
-from .decisions.chain import Chain
+from .decisions.chain import Chain, read_around
 from .decisions.gtids import last_of, parse_gtids
 from .manifests.collector import folder_of
 from .reach import cut_off, list_chain
@@ -55,8 +55,8 @@ def note_rollback(ctx: Pass, collector: Object) -> None:
         return
     pods = [pod_of(ctx, member) for member in synced]
     starts = [start for pod in pods for start in _lone_starts(ctx, pod)]
-    since = min([*map(_started, pods), *(start.time for start in starts)])
-    chain = list_chain(ctx, collector, history.uuid, since)
+    moments = [min(map(_started, pods)), *(start.time for start in starts), ctx.now]
+    chain = read_around(moments, partial(list_chain, ctx, collector, history.uuid))
     if chain is None:
         return
     # Asked after the listing, so that what is uploaded meanwhile does not count.

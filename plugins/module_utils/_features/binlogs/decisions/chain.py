@@ -6,6 +6,7 @@ A collector's word of a gap goes with its container, and no pass may have looked
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -55,6 +56,20 @@ def read_chain(output: str, history: str) -> Chain:
     spans = (span for kind, *words in lines if kind == "binlog" for span in spans_of(*words))
     own = tuple(sorted(span for span in spans if span.history == history))
     return Chain(own, ["more"] not in lines)
+
+
+def read_around(
+    moments: Iterable[datetime], read_from: Callable[[datetime], Chain | None]
+) -> Chain | None:
+    """The files on both sides of each moment. One listing may end before the next moment."""
+    chain = Chain((), False)
+    for moment in sorted(moments):
+        if chain.is_whole or (chain.end and moment < chain.end):
+            continue
+        if (more := read_from(moment)) is None:
+            return None
+        chain = Chain(tuple(sorted({*chain.spans, *more.spans})), more.is_whole)
+    return chain
 
 
 class Span(NamedTuple):
