@@ -46,6 +46,10 @@ class LookupModule(LookupBase):  # type: ignore[misc]
         folders = {"ansible_search_path": list(map(str, folders_of(variables)))}
         known: ChainMap[str, Any] = ChainMap(folders, variables, MEMORY_LIMIT)
         # Not a copy of the templar: before ansible-core 2.19, lookups would not see its variables.
-        with self._templar.set_temporary_context(available_variables=known):
-            defined = [variables[name] for name in terms if name in variables]
-            return [with_braces(plain(self._templar.template(value))) for value in defined]
+        templar, before = self._templar, self._templar.available_variables
+        templar.available_variables = known
+        try:
+            values = [templar.template(variables[name]) for name in terms if name in variables]
+            return [with_braces(plain(value)) for value in values]
+        finally:
+            templar.available_variables = before

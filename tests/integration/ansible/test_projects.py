@@ -121,7 +121,9 @@ def test_the_diff_of_a_new_schedule_leaves_out_its_program(ansible, namespace):
 def test_percona_s_arithmetic_passes_through_a_variable(ansible, formula, bytes_):
     members = {"configuration": f"[mysqld]\nx={{{{ {formula} }}}}\n"}
     given = resource("shop", pxc=members | {"resources": {"limits": {"memory": "1Gi"}}})
-    assert f"x={bytes_} " in ansible("pxc.k8s.render", pxc_cr=given).output
+    output = ansible("pxc.k8s.render", pxc_cr=given).output
+    assert f"x={bytes_} " in output
+    assert "DEPRECATION" not in output
 
 
 def test_a_password_is_returned_only_under_no_log(ansible, namespace):
